@@ -1,0 +1,1 @@
+"""Machine-learning assignments, and the grader for them."""

@@ -1,0 +1,104 @@
+"""One call of a student's function, and what came of it."""
+
+import copy
+import re
+import traceback
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from .plain import flatten
+
+Probe = Callable[..., Any]
+MAX_MESSAGE = 300
+
+
+@dataclass(frozen=True)
+class Seed:
+    """Stands for the argument `np.random.default_rng(seed)`, made afresh for each call."""
+
+    seed: int
+
+    def __repr__(self) -> str:
+        return f"np.random.default_rng({self.seed})"
+
+
+@dataclass(frozen=True)
+class Call:
+    """Arguments and, where a plain call shows too little, a `probe(function, *args, **kwargs)`."""
+
+    args: tuple[Any, ...]
+    kwargs: dict[str, Any] = field(default_factory=dict)
+    probe: Probe | None = None
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A plain value, or the name of the error that came instead."""
+
+    value: Any = None
+    error: str = ""
+    message: str = ""
+    place: str = ""
+    changed_arguments: bool = False
+
+
+def no_place(problem: BaseException) -> str:
+    return ""
+
+
+def perform(
+    function: Callable[..., Any], call: Call, locate: Callable[[BaseException], str] = no_place
+) -> Outcome:
+    """Call `function` on copies of the arguments. `locate` finds an error in the student's code."""
+    args = [_fresh(value) for value in call.args]
+    kwargs = {name: _fresh(value) for name, value in call.kwargs.items()}
+    try:
+        with warnings.catch_warnings(), np.errstate(all="ignore"):
+            warnings.simplefilter("ignore")
+            if call.probe:
+                value = flatten(call.probe(function, *args, **kwargs))
+            else:
+                value = flatten(function(*args, **kwargs))
+    except KeyboardInterrupt:
+        raise
+    except BaseException as problem:
+        return failed(problem, locate(problem))
+    pairs = zip([*call.args, *call.kwargs.values()], [*args, *kwargs.values()])
+    return Outcome(value, changed_arguments=not all(_unchanged(*pair) for pair in pairs))
+
+
+def failed(problem: BaseException, place: str) -> Outcome:
+    kind = "MemoryError" if isinstance(problem, MemoryError) else type(problem).__name__
+    text = "".join(traceback.format_exception_only(problem)).partition(": ")[2].strip()
+    # An address differs from run to run, and feedback must not.
+    text = re.sub(r" at 0x[0-9a-fA-F]+", "", text[:MAX_MESSAGE])
+    return Outcome(error=kind, message=text, place=place)
+
+
+def _fresh(value: Any) -> Any:
+    return np.random.default_rng(value.seed) if isinstance(value, Seed) else copy.deepcopy(value)
+
+
+def _unchanged(before: Any, after: Any) -> bool:
+    if isinstance(before, np.ndarray):
+        if not isinstance(after, np.ndarray) or before.shape != after.shape:
+            return False
+        if before.dtype == object:
+            return repr(before.tolist()) == repr(after.tolist())
+        return before.tobytes() == after.tobytes()
+    if isinstance(before, dict):
+        return isinstance(after, dict) and _unchanged(_sorted_items(before), _sorted_items(after))
+    if isinstance(before, list | tuple):
+        alike = type(before) is type(after) and len(before) == len(after)
+        return alike and all(map(_unchanged, before, after))
+    if isinstance(before, str | int | float | np.generic):
+        return repr(before) == repr(after)
+    return True
+
+
+def _sorted_items(mapping: dict[Any, Any]) -> list[tuple[Any, Any]]:
+    return sorted(mapping.items(), key=lambda item: repr(item[0]))

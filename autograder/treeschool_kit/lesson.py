@@ -1,0 +1,148 @@
+"""The three things that a notebook calls: `check`, `ready` and `progress`."""
+
+import io
+import os
+import sys
+import traceback
+from collections.abc import Callable
+from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import dataclass
+from types import CodeType
+from typing import Any
+
+from .calls import Outcome, perform
+from .diagnosis import diagnose
+from .libraries import numpy_only
+from .verdicts import FORBIDDEN, Check, describe_error, explain, judge
+
+MAX_PRINTED = 2000
+
+
+@dataclass(frozen=True)
+class VisibleChecks:
+    """One exercise's checks, with what each known mistake gives on them and the advice for it."""
+
+    checks: list[Check]
+    symptoms: dict[str, dict[int, Any]]
+    advice: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Report:
+    passed: bool
+    headline: str
+    details: tuple[str, ...] = ()
+
+
+class Lesson:
+    def __init__(self, exercises: dict[str, VisibleChecks]) -> None:
+        self._exercises = exercises
+
+    def check(self, name: str) -> None:
+        """Try your function on a few small cases, and say how it did."""
+        nbgrader_step = os.environ.get("NBGRADER_EXECUTION")
+        if nbgrader_step == "autograde":
+            return  # The hidden checks follow, and they include these.
+        printed = io.StringIO()
+        report = self.report(name, sys._getframe(1).f_globals, printed)
+        text = "\n".join([f"{name}   {report.headline}", *report.details])
+        if nbgrader_step == "validate" and not report.passed:
+            raise AssertionError(text)
+        print(text)
+        if printed.getvalue():
+            print(f"\nYour code printed:\n{printed.getvalue()[:MAX_PRINTED]}")
+
+    def ready(self, *names: str) -> bool:
+        """Say whether these functions pass their checks, so that an experiment can use them."""
+        namespace = sys._getframe(1).f_globals
+        waiting = [name for name in names if not self.report(name, namespace).passed]
+        if waiting:
+            print(f"Waiting for {', '.join(waiting)}. Run this cell again when the checks pass.")
+        return not waiting
+
+    def progress(self) -> None:
+        """List every exercise with its state."""
+        namespace = sys._getframe(1).f_globals
+        reports = {name: self.report(name, namespace) for name in self._exercises}
+        width = max(map(len, reports))
+        for name, report in reports.items():
+            print(f"{'done ' if report.passed else 'to do'}  {name:{width}}  {report.headline}")
+        done = sum(report.passed for report in reports.values())
+        print(f"\n{done} of {len(reports)} exercises pass their visible checks.")
+        print("Grading tries more cases, all within what the docstrings say.")
+
+    def report(
+        self, name: str, namespace: dict[str, Any], printed: io.StringIO | None = None
+    ) -> Report:
+        function = namespace.get(name)
+        if function is None:
+            return Report(False, "not started: run the cell that defines it")
+        if not callable(function):
+            return Report(False, "is no longer a function: run the cell that defines it again")
+        visible = self._exercises[name]
+        output = printed or io.StringIO()
+        with numpy_only(namespace), redirect_stdout(output), redirect_stderr(output):
+            outcomes = [
+                perform(namespace[name], check.call, _locator(namespace))
+                for check in visible.checks
+            ]
+        for outcome in outcomes:
+            if outcome.error == FORBIDDEN:
+                return Report(False, describe_error(outcome))
+        if all(outcome.error == "NotImplementedError" for outcome in outcomes):
+            return Report(False, self._unwritten(name, outcomes[0]))
+        report = _judged(name, visible, outcomes)
+        if not report.passed:
+            for earlier in self._earlier_called(name, namespace):
+                if not self.report(earlier, namespace).passed:
+                    headline = f"{report.headline}; waiting for {earlier}, which does not pass yet"
+                    return Report(False, headline, _judged(name, visible, outcomes, False).details)
+        return report
+
+    def _unwritten(self, name: str, outcome: Outcome) -> str:
+        raised_in = outcome.place.partition(",")[0]
+        if raised_in != name and raised_in in self._exercises:
+            return f"waiting for {raised_in}, which is not started"
+        return "not started"
+
+    def _earlier_called(self, name: str, namespace: dict[str, Any]) -> list[str]:
+        order = list(self._exercises)
+        code = getattr(namespace[name], "__code__", None)
+        used = _names(code) if code else set()
+        return [earlier for earlier in order[: order.index(name)] if earlier in used]
+
+
+def _judged(
+    name: str, visible: VisibleChecks, outcomes: list[Outcome], name_mistakes: bool = True
+) -> Report:
+    verdicts = [judge(check.rule, outcome) for check, outcome in zip(visible.checks, outcomes)]
+    named = diagnose(verdicts, visible.symptoms) if name_mistakes else {}
+    advice = dict(visible.advice)
+    details, passed = [], 0
+    for index, (check, outcome, verdict) in enumerate(zip(visible.checks, outcomes, verdicts)):
+        if verdict.passed and not outcome.changed_arguments:
+            passed += 1
+            details.append(f"  ok {check.title}")
+        else:
+            said_once = advice.pop(named.get(index, ""), "")
+            details.append(str(explain(name, check, outcome, verdict, said_once)))
+    return Report(
+        passed == len(outcomes), f"{passed} of {len(outcomes)} checks passed", tuple(details)
+    )
+
+
+def _locator(namespace: dict[str, Any]) -> Callable[[BaseException], str]:
+    def locate(problem: BaseException) -> str:
+        steps = traceback.walk_tb(problem.__traceback__)
+        own = [(frame, line) for frame, line in steps if frame.f_globals is namespace]
+        if not own:
+            return ""
+        last = traceback.StackSummary.extract(iter(own[-1:]))[0]
+        return f"{last.name}, line {last.lineno}: {last.line}"
+
+    return locate
+
+
+def _names(code: CodeType) -> set[str]:
+    inner = [_names(constant) for constant in code.co_consts if isinstance(constant, CodeType)]
+    return set(code.co_names).union(*inner)

@@ -1,0 +1,82 @@
+"""Turn whatever a function returns into plain data, so that no container is favoured."""
+
+from collections.abc import Iterable, Mapping
+from numbers import Integral, Number
+from typing import Any
+
+import numpy as np
+
+MAX_VALUES = 300_000
+MAX_DEPTH = 150
+MAX_INTEGER_BITS = 10_000
+
+
+class ResultTooLarge(Exception):
+    """The result is far beyond anything that a right answer gives."""
+
+
+def flatten(value: Any) -> Any:
+    """Return `value` as None, booleans, numbers, strings, lists and dicts with string keys."""
+    room = MAX_VALUES
+
+    def visit(item: Any, depth: int) -> Any:
+        nonlocal room
+        room -= item.size if isinstance(item, np.ndarray) else 1
+        if room < 0 or depth > MAX_DEPTH:
+            raise ResultTooLarge("the result is far too large, or never ends")
+        if isinstance(item, np.ndarray | np.generic):
+            if item.dtype.kind in "biuU" or item.dtype.char in "efd":
+                return np.asarray(item).tolist()
+            item = float(item) if isinstance(item, np.floating) else np.asarray(item).tolist()
+        if item is None or isinstance(item, bool):
+            return item
+        if isinstance(item, str):
+            return "".join(item)
+        if isinstance(item, Integral):
+            if int(item).bit_length() > MAX_INTEGER_BITS:
+                raise ResultTooLarge("the number is far too large")
+            return int(item)
+        if isinstance(item, Number) and hasattr(item, "__float__"):
+            return float(item)
+        if isinstance(item, Mapping):
+            return {str(visit(k, depth + 1)): visit(v, depth + 1) for k, v in item.items()}
+        if isinstance(item, Iterable):
+            items = [visit(part, depth + 1) for part in item]
+            return _sorted(items) if isinstance(item, set | frozenset) else items
+        return f"<{type(item).__name__} object>"
+
+    return visit(value, 0)
+
+
+def _sorted(items: list[Any]) -> list[Any]:
+    try:
+        return sorted(items)
+    except TypeError:
+        return sorted(items, key=repr)
+
+
+def close(got: Any, expected: Any, tolerance: float = 1e-6, relative: float = 1e-9) -> bool:
+    """Say whether two plain values have one shape and the same entries. Nothing is broadcast."""
+    if got == expected:
+        return True
+    if isinstance(expected, list):
+        return (
+            isinstance(got, list)
+            and len(got) == len(expected)
+            and all(close(g, e, tolerance, relative) for g, e in zip(got, expected))
+        )
+    if isinstance(expected, dict):
+        return (
+            isinstance(got, dict)
+            and got.keys() == expected.keys()
+            and all(close(got[key], expected[key], tolerance, relative) for key in expected)
+        )
+    if not isinstance(got, int | float) or not isinstance(expected, int | float):
+        return False
+    if expected != expected:
+        return got != got
+    if not (abs(got) < 1e300 and abs(expected) < 1e300):
+        return False
+    if isinstance(expected, int):
+        return abs(got - expected) <= tolerance and abs(expected) < 2**53
+    return abs(got - expected) <= tolerance + relative * abs(expected)

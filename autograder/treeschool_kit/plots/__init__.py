@@ -1,0 +1,1 @@
+"""Pictures that the lessons draw with the student's own functions."""
