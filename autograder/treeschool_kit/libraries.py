@@ -77,7 +77,7 @@ def numpy_only(namespace: dict[str, Any]) -> Iterator[None]:
         if substitute is not None:
             originals[name] = value
             namespace[name] = _progress_bar if name == "tqdm" and callable(value) else substitute
-    builtins.__import__ = guarded_import  # type: ignore[assignment]
+    builtins.__import__ = guarded_import
     try:
         yield
     finally:

@@ -9,7 +9,7 @@ WORDS = ["ash", "beech", "cedar", "elm", "fir", "hazel", "larch", "oak", "pine",
 
 
 def shuffled_labels(
-    rng: np.random.Generator, classes: Sequence[Any], counts: Sequence[int] | np.ndarray
+    rng: np.random.Generator, classes: Sequence[Any], counts: Sequence[Any] | np.ndarray
 ) -> np.ndarray:
     return rng.permutation(np.repeat(np.array(classes), counts))
 

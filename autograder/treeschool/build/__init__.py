@@ -1,0 +1,1 @@
+"""From the syllabus and the reference to notebooks and the student kit."""

@@ -1,0 +1,68 @@
+"""The files of an assignment's source folder and of its release."""
+
+import io
+import json
+import zipfile
+from pathlib import Path
+
+from treeschool.build.kit import kit_name, kit_zip
+from treeschool.build.notebook import Json, source_notebook
+from treeschool.syllabus import Assignment
+
+
+def source_files(assignment: Assignment) -> dict[str, bytes]:
+    return {
+        f"{assignment.name}.ipynb": notebook_bytes(source_notebook(assignment)),
+        f"{kit_name(assignment.name)}.zip": kit_zip(assignment),
+    }
+
+
+def released(source: bytes) -> bytes:
+    """Strip a source notebook with nbgrader's own steps, as `generate_assignment` does."""
+    import nbformat
+    from nbgrader import preprocessors as steps
+
+    notebook = nbformat.reads(source.decode(), as_version=4)
+    for step in (
+        steps.LockCells,
+        steps.ClearSolutions,
+        steps.ClearOutput,
+        steps.CheckCellMetadata,
+        steps.ClearHiddenTests,
+        steps.ClearMarkScheme,
+        steps.ComputeChecksums,
+    ):
+        notebook, _ = step().preprocess(notebook, {})
+    return notebook_bytes(notebook)
+
+
+def notebook_bytes(notebook: Json) -> bytes:
+    """Write a notebook as Jupyter does, with a list of lines for each cell."""
+    cells = [
+        c | {"source": "".join(c["source"]).splitlines(keepends=True)} for c in notebook["cells"]
+    ]
+    text = json.dumps(notebook | {"cells": cells}, indent=1, sort_keys=True, ensure_ascii=False)
+    return f"{text}\n".encode()
+
+
+def outdated_files(root: Path, assignment: Assignment) -> dict[Path, bytes]:
+    """Return what `solutions/` and `assignments/` under `root` should hold and do not."""
+    wanted = {}
+    for name, content in source_files(assignment).items():
+        wanted[root / "solutions" / assignment.name / name] = content
+        release = released(content) if name.endswith(".ipynb") else content
+        wanted[root / "assignments" / assignment.name / name] = release
+    return {path: content for path, content in wanted.items() if not _holds(path, content)}
+
+
+def _holds(path: Path, content: bytes) -> bool:
+    if not path.exists():
+        return False
+    if path.suffix == ".zip":  # Two versions of zlib can pack the same files differently.
+        return _unpacked(path.read_bytes()) == _unpacked(content)
+    return path.read_bytes() == content
+
+
+def _unpacked(content: bytes) -> dict[str, bytes]:
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}

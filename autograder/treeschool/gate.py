@@ -1,0 +1,159 @@
+"""The gate that every exercise must pass, ours and an instructor's alike."""
+
+import ast
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from treeschool.build.folders import released, source_files
+from treeschool.build.kit import kit_files
+from treeschool.grading.grader import Marking
+from treeschool.grading.paper import Paper, Rubric
+from treeschool.grading.reading import Cell, Notebook
+from treeschool.grading.result import ExerciseResult
+from treeschool.grading.sandbox import Trust
+from treeschool.syllabus import Assignment, Exercise
+from treeschool.syllabus.key import Key, model_answer
+from treeschool.syllabus.source import Answer, standalone
+from treeschool_kit.calls import Seed, perform
+from treeschool_kit.lesson import Lesson, VisibleChecks
+
+# The gate runs the author's own code, so it runs on any system.
+OWN_CODE = Trust(allow_unconfined=True)
+TABLE = """\
+nan, inf = float("nan"), float("inf")
+def key(value):
+    if isinstance(value, (list, tuple)):
+        return [key(part) for part in value]
+    if isinstance(value, np.random.Generator):
+        return value.bit_generator.state
+    return value.tolist() if isinstance(value, np.ndarray) else value
+"""
+
+
+def vet(paper: Paper, names: list[str] | None = None) -> list[str]:
+    """Return every problem with the named exercises, or with all, on the paper's seed."""
+    rubric = Rubric(replace(paper, source=b"", trust=OWN_CODE))
+    return [
+        f"{paper.assignment}, {name}, seed {paper.seed}: {problem}"
+        for name in names or rubric.exercises
+        for check in (_record, _right_answers, _mistakes, _shortcuts)
+        for problem in check(rubric, rubric.exercises[name])
+    ]
+
+
+def try_answer(rubric: Rubric, name: str, source: str) -> ExerciseResult:
+    """Grade `source` as one exercise's answer, with model answers for all the others."""
+    assignment = rubric.assignment
+    sources = [model_answer(assignment, e).source for e in assignment.exercises if e.name != name]
+    cells = [Cell(number, "code", text) for number, text in enumerate([*sources, source], 1)]
+    return Marking(rubric, Notebook(cells)).exercise(name, stand_ins=False)
+
+
+def right_answers(assignment: Assignment, exercise: Exercise) -> dict[str, Answer]:
+    others = {
+        function.__name__: standalone(function, exercise.name, assignment.exercise_names)
+        for function in exercise.right_answers
+    }
+    return {"the model answer": model_answer(assignment, exercise), **others}
+
+
+def leaks(assignment: Assignment, everything: list[Assignment]) -> list[str]:
+    """Return the places where an assignment's release holds any assignment's model answer."""
+    notebook = released(source_files(assignment)[f"{assignment.name}.ipynb"])
+    texts = {name: content.decode() for name, content in kit_files(assignment).items()}
+    texts["the notebook"] = notebook.decode().replace('\\"', '"')
+    found = [
+        f"the notebook has {mark}"
+        for mark in re.findall("BEGIN SOLUTION|HIDDEN TESTS", texts["the notebook"])
+    ]
+    for other in everything:
+        for exercise in other.exercises:
+            lines = {line.strip() for line in model_answer(other, exercise).body.splitlines()}
+            telling = {line for line in lines if len(line) > 20 and not line.startswith("#")}
+            for name, text in texts.items():
+                if telling and sum(line in text for line in telling) * 2 > len(telling):
+                    found.append(f"{name} holds the answer to {exercise.name}")
+    return [f"{assignment.name}: {problem}" for problem in found]
+
+
+def _record(rubric: Rubric, exercise: Exercise) -> Iterator[str]:
+    answers = right_answers(rubric.assignment, exercise)
+    model = answers["the model answer"]
+    if not exercise.function.__doc__:
+        yield "its function needs a docstring, which is the student's contract"
+    if not (exercise.hints and exercise.visible and exercise.hidden):
+        yield "it needs at least one hint, one visible case and one hidden group"
+    if len({mistake.name for mistake in exercise.mistakes}) < max(3, len(exercise.mistakes)):
+        yield "it needs at least three known mistakes, each with its own name"
+    if len({ast.dump(ast.parse(answer.body)) for answer in answers.values()}) < 3:
+        yield "it needs two right answers that differ from the model and from each other"
+    order = list(rubric.exercises)
+    if later := model.calls - set(order[: order.index(exercise.name)]):
+        yield f"its model answer calls {', '.join(later)}, which must come before it"
+
+
+def _right_answers(rubric: Rubric, exercise: Exercise) -> Iterator[str]:
+    for title, answer in right_answers(rubric.assignment, exercise).items():
+        result = try_answer(rubric, exercise.name, answer.source)
+        if not result.passed:
+            yield f"{title} loses points\n{result}"
+
+
+def _mistakes(rubric: Rubric, exercise: Exercise) -> Iterator[str]:
+    assignment, name = rubric.assignment, exercise.name
+    model = model_answer(assignment, exercise)
+    key = Key(assignment, exercise, seed=None)
+    lesson = Lesson({name: VisibleChecks(key.checks, key.symptoms, key.advice)})
+    for mistake in exercise.mistakes:
+        source = model.with_mistake(mistake).source
+        result = try_answer(rubric, name, source)
+        if all(result.groups.values()) and not result.problem:
+            yield f"the mistake {mistake.name!r} passes every hidden check: add a case for it"
+        elif result.mistakes != [mistake.name]:
+            yield (
+                f"the mistake {mistake.name!r} is named {result.mistakes}: add a case that tells "
+                f"it from the others\n{result}"
+            )
+        namespace: dict[str, Any] = {"__name__": "__main__", "np": np}
+        for text in [*(model_answer(assignment, e).source for e in assignment.exercises), source]:
+            exec(text, namespace)
+        shown = "\n".join(lesson.report(name, namespace).details)
+        for other in exercise.mistakes:
+            if other.advice != mistake.advice and other.advice in shown:
+                yield f"the visible check takes {mistake.name!r} for {other.name!r}"
+
+
+def _shortcuts(rubric: Rubric, exercise: Exercise) -> Iterator[str]:
+    key, name = rubric.key(exercise.name), exercise.name
+    calls = [replace(check.call, probe=None) for check in key.checks]
+
+    def returned(index: int) -> str:
+        return repr(perform(exercise.function, calls[index]).value)
+
+    def define(expression: str) -> str:
+        return f"{TABLE}def {name}(*args, **kwargs):\n    return {expression}"
+
+    firsts = [*key.visible, *(group[0] for group in key.groups.values())]
+    constants = dict.fromkeys(["None", "0", "1", "[]", *map(returned, firsts)])
+    shortcuts = {f"the constant {value[:60]}": define(value) for value in constants}
+    shortcuts["the stub"] = f"def {name}(*args, **kwargs):\n    raise NotImplementedError()"
+    helper: dict[str, Any] = {"np": np}
+    exec(TABLE, helper)
+    rows = []
+    for index in key.visible:
+        given = [*calls[index].args, *calls[index].kwargs.values()]
+        given = [np.random.default_rng(v.seed) if isinstance(v, Seed) else v for v in given]
+        rows.append(
+            f"{repr(helper['key']([v for v in given if not callable(v)]))!r}: {returned(index)}"
+        )
+    lookup = "repr(key([v for v in [*args, *kwargs.values()] if not callable(v)]))"
+    shortcuts["a table of visible answers"] = define(f"{{{', '.join(rows)}}}.get({lookup}, 0)")
+    for title, source in shortcuts.items():
+        result = try_answer(rubric, name, source)
+        if result.score:
+            earned = [group for group, passed in result.groups.items() if passed]
+            yield f"{title} earns points in {earned}: give that group cases with other answers"

@@ -1,0 +1,1 @@
+"""Read a submission, run it confined, judge it, and return one result."""

@@ -1,0 +1,165 @@
+"""A warm interpreter that forks one confined process for each job, and watches it.
+
+It starts with an empty environment and never reads a job or a reply itself, so a fork inherits
+nothing of the judge and nothing of another student.
+"""
+
+import gc
+import json
+import os
+import pickle
+import shutil
+import signal
+import socket
+import sys
+import tempfile
+import time
+import traceback
+from contextlib import suppress
+from importlib import import_module
+from pathlib import Path
+from types import FrameType
+
+from . import job as limits
+from .child import Child, prepare_interpreter
+from .job import Ending
+from .walls import Walls
+
+TICK = 0.05
+# Loaded before forking, because answers often import them.
+WARM = """
+    numpy.linalg numpy.ma numpy.random numpy.typing bisect collections copy dataclasses fractions
+    functools heapq itertools math operator statistics typing
+"""
+
+
+def serve(channel: socket.socket, user: str) -> None:
+    scratch = Path(tempfile.mkdtemp(prefix="treeschool-"))
+    try:
+        os.chdir(scratch)
+        os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = str(scratch)
+        for module in WARM.split():
+            import_module(module)
+        prepare_interpreter()
+        walls = Walls(scratch, user)
+        channel.sendall(json.dumps(walls.missing).encode() + b"\n")
+        while True:
+            message, files, _, _ = socket.recv_fds(channel, 2**16, 2)
+            if not message:
+                return
+            request = json.loads(message)
+            for module in request["modules"]:
+                import_module(module)
+            gc.freeze()
+            pid = os.fork()
+            if pid == 0:
+                channel.close()
+                _be_the_child(walls, files, request["seconds"], request["libraries"])
+            ending = Watch(pid, files[1], request["seconds"], channel).wait()
+            for file in files:
+                os.close(file)
+            for name in os.listdir():
+                _remove(name)
+            channel.sendall(json.dumps(ending).encode() + b"\n")
+    except ConnectionError:
+        pass  # The grader has gone.
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _remove(name: str) -> None:
+    if os.path.isdir(name) and not os.path.islink(name):
+        shutil.rmtree(name)
+    else:
+        os.unlink(name)
+
+
+def _be_the_child(walls: Walls, files: list[int], seconds: float, libraries: bool) -> None:
+    job_file, reply = files
+    try:
+        os.setpgid(0, 0)
+        signal.signal(signal.SIGALRM, signal.SIG_DFL)
+        with open(os.devnull, "wb") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+        walls.enter(seconds, libraries)
+        with open(job_file, "rb") as file:
+            job = pickle.load(file)
+        Child(job, reply).run()
+    except BaseException as problem:
+        os.write(reply, "".join(traceback.format_exception_only(problem)).encode())
+    finally:
+        os._exit(0)
+
+
+class Watch:
+    """Enforce the limits that a process cannot be trusted to enforce on itself."""
+
+    def __init__(self, pid: int, reply: int, seconds: float, channel: socket.socket) -> None:
+        self._pid, self._reply, self._seconds, self._channel = pid, reply, seconds, channel
+        self._started = time.monotonic()
+        self._replied, self._cpu_at_reply, self._cpu, self._asleep = 0, 0.0, 0.0, 0.0
+        self._ending: Ending | None = None
+
+    def wait(self) -> Ending:
+        signal.signal(signal.SIGALRM, self._tick)
+        signal.setitimer(signal.ITIMER_REAL, TICK, TICK)
+        _, status, usage = os.wait4(self._pid, 0)
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        self._kill()  # Without seccomp, it may have left children.
+        if self._ending:
+            return self._ending
+        if usage.ru_utime + usage.ru_stime >= self._seconds * limits.CALLS_AT_THE_LIMIT:
+            return Ending.OVERRAN
+        outside = (signal.SIGKILL, signal.SIGTERM, signal.SIGHUP, signal.SIGINT, signal.SIGQUIT)
+        return Ending.KILLED if -os.waitstatus_to_exitcode(status) in outside else Ending.EXITED
+
+    def _tick(self, signal_number: int, frame: FrameType | None) -> None:
+        self._ending = self._ending or self._breach()
+        if self._ending:
+            self._kill()
+
+    def _breach(self) -> Ending | None:
+        with suppress(BlockingIOError):
+            if not self._channel.recv(1, socket.MSG_DONTWAIT | socket.MSG_PEEK):
+                return Ending.KILLED
+        state, cpu, threads = _status(self._pid)
+        replied = os.fstat(self._reply).st_size
+        if replied != self._replied:
+            self._replied, self._cpu_at_reply = replied, cpu
+        # Waiting for a busy processor is not sleep, and neither is waiting for a working thread.
+        if state == "S" and cpu == self._cpu:
+            self._asleep += TICK
+        elif not state:
+            self._asleep += TICK / 10
+        self._cpu = cpu
+        if cpu - self._cpu_at_reply > self._seconds + 0.3:
+            return Ending.OVERRAN
+        if self._asleep > limits.ASLEEP_SECONDS:
+            return Ending.ASLEEP
+        if threads > limits.THREADS:
+            return Ending.CROWDED
+        with suppress(FileNotFoundError):
+            sizes = [entry.stat(follow_symlinks=False).st_size for entry in os.scandir()]
+            if len(sizes) > limits.SCRATCH_FILES or sum(sizes) > limits.SCRATCH_SIZE:
+                return Ending.DISK
+        if time.monotonic() - self._started > limits.WALL_SECONDS:
+            return Ending.STARVED
+        return None
+
+    def _kill(self) -> None:
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(self._pid, signal.SIGKILL)
+
+
+def _status(pid: int) -> tuple[str, float, int]:
+    """Return a process's state, CPU seconds and threads, where the system tells them."""
+    try:
+        fields = Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()
+    except OSError:
+        return "", 0.0, 1
+    ticks = int(fields[11]) + int(fields[12])
+    return fields[0].decode(), ticks / os.sysconf("SC_CLK_TCK"), int(fields[17])
+
+
+def main() -> None:
+    serve(socket.socket(fileno=int(sys.argv[1])), sys.argv[2])

@@ -1,0 +1,178 @@
+"""What a confined process may do: resource limits, Landlock for files, seccomp for the rest."""
+
+import ctypes
+import errno
+import os
+import pwd
+import resource
+import signal
+import site
+import sys
+import sysconfig
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+
+from . import job
+
+PR_SET_PDEATHSIG, PR_SET_SECCOMP, PR_SET_NO_NEW_PRIVS = 1, 22, 38
+SECCOMP_MODE_FILTER = 2
+CLONE_THREAD = 0x10000
+F_DUPFD, F_GETFD, F_SETFD, F_GETFL, F_DUPFD_CLOEXEC = 0, 1, 2, 3, 1030
+
+# Computing, and the file calls that Landlock governs. No processes, sockets, signals or chmod.
+HARMLESS_CALLS = """
+    read readv pread64 write writev pwrite64 lseek close dup dup2 dup3 fsync fdatasync
+    stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat
+    getdents64 getcwd unlink unlinkat rename renameat
+    brk mmap munmap mremap mprotect madvise mbind futex set_robust_list rseq sched_yield
+    rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack setitimer restart_syscall
+    clock_gettime clock_getres gettimeofday time times getrusage nanosleep clock_nanosleep
+    select pselect6 poll ppoll pause getpid gettid getuid geteuid getgid getegid getrandom
+    sched_getaffinity getcpu sysinfo uname exit exit_group
+"""
+
+
+class Walls:
+    """Built once in the server, so that each fork only has to step inside.
+
+    `missing` names what this system lacks. The rest is applied all the same.
+    """
+
+    def __init__(self, scratch: Path, user: str) -> None:
+        self.missing: list[str] = []
+        self._user = pwd.getpwnam(user) if user else None
+        self._rulesets: dict[bool, int] = {}
+        self._filter = b""
+        self._libc = ctypes.CDLL(None, use_errno=True)
+        if self._user:
+            os.chown(scratch, self._user.pw_uid, self._user.pw_gid)
+        if sys.platform != "linux":
+            self.missing.append("Landlock and seccomp, which only Linux has")
+            return
+        from py_landlock import LandlockError
+
+        try:
+            for libraries in (False, True):
+                self._rulesets[libraries] = _landlock_ruleset(_readable(libraries), scratch)
+        except (LandlockError, OSError):
+            self.missing.append("Landlock (Linux 5.13 or later, with it enabled)")
+        try:
+            self._filter = _seccomp_filter()
+        except (RuntimeError, OSError):
+            self.missing.append("the libseccomp library")
+
+    def enter(self, seconds: float, libraries: bool) -> None:
+        """Confine this process for good. `libraries` lets it read the installed packages."""
+        _limit(resource.RLIMIT_CORE, 0)
+        _limit(resource.RLIMIT_FSIZE, job.FILE_SIZE)
+        total = int(seconds * job.CALLS_AT_THE_LIMIT) + 1
+        resource.setrlimit(resource.RLIMIT_CPU, (total, total + 1))
+        if sys.platform == "linux":
+            mapped = int(Path("/proc/self/statm").read_bytes().split()[0]) * resource.getpagesize()
+            room = job.MEMORY_WITH_LIBRARIES if libraries else job.MEMORY
+            _limit(resource.RLIMIT_AS, mapped + room)
+        if self._user:
+            os.setgroups([])
+            os.setgid(self._user.pw_gid)
+            os.setuid(self._user.pw_uid)
+            if not os.access(np.__file__, os.R_OK) or not os.access(tempfile.__file__, os.R_OK):
+                raise PermissionError(f"{self._user.pw_name} cannot read Python and NumPy")
+        if sys.platform == "linux":
+            self._prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
+            self._prctl(PR_SET_NO_NEW_PRIVS, 1)
+        if self._rulesets:
+            from py_landlock.landlock_sys import RulesetFd, restrict_self
+
+            restrict_self(RulesetFd(self._rulesets[libraries]), None)
+        for ruleset in self._rulesets.values():
+            os.close(ruleset)
+        _limit(resource.RLIMIT_NOFILE, 32)
+        if self._filter:
+            program = _FilterProgram(len(self._filter) // 8, self._filter)
+            self._prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, ctypes.addressof(program))
+        else:
+            _limit(resource.RLIMIT_NPROC, 0)
+
+    def _prctl(self, option: int, first: int, second: int = 0) -> None:
+        if self._libc.prctl(option, *map(ctypes.c_ulong, (first, second, 0, 0))) != 0:
+            raise OSError(ctypes.get_errno(), f"prctl({option}) failed")
+
+
+class _FilterProgram(ctypes.Structure):
+    _fields_ = (("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p))
+
+
+def _limit(kind: int, value: int) -> None:
+    _, hard = resource.getrlimit(kind)
+    value = value if hard == resource.RLIM_INFINITY else min(value, hard)
+    resource.setrlimit(kind, (value, value))
+
+
+def _readable(libraries: bool) -> list[Path]:
+    numpy = Path(np.__file__).parent
+    maps = Path("/proc/self/maps").read_text().splitlines()
+    libc = [Path(line.split(maxsplit=5)[5]) for line in maps if "/libc." in line][:1]
+    paths = [numpy, numpy.with_name("numpy.libs"), Path("/etc/ld.so.cache"), Path("/dev/urandom")]
+    paths += _without(Path(sysconfig.get_path("stdlib")), "*-packages")
+    paths += Path(sys.base_prefix, "lib").glob("*.so*")
+    for file in libc:
+        paths += _without(file.parent, "python*")
+    for folder in {numpy.parent, *map(Path, site.getsitepackages())} if libraries else ():
+        paths += _without(folder, "*treeschool*")
+    return paths
+
+
+def _without(folder: Path, pattern: str) -> list[Path]:
+    """Landlock can only allow, so an entry is kept out by allowing its neighbours."""
+    hidden = set(folder.glob(pattern))
+    return [path for path in folder.iterdir() if path not in hidden] if hidden else [folder]
+
+
+def _landlock_ruleset(readable: list[Path], scratch: Path) -> int:
+    from py_landlock import AccessFs, abi, landlock_sys
+
+    handled = abi.get_supported_fs(landlock_sys.get_abi_version())
+    ruleset = landlock_sys.create_ruleset(landlock_sys.RulesetAttr(handled_access_fs=handled))
+    read = AccessFs.READ_FILE | AccessFs.READ_DIR
+    write = AccessFs.READ_FILE | AccessFs.WRITE_FILE | AccessFs.TRUNCATE
+    rules = [(path, read if path.is_dir() else AccessFs.READ_FILE) for path in readable]
+    rules.append((Path(os.devnull), write))
+    rules.append((scratch, read | write | AccessFs.MAKE_REG | AccessFs.REMOVE_FILE))
+    for path, access in rules:
+        with suppress(FileNotFoundError, PermissionError):
+            descriptor = os.open(path, os.O_PATH)
+            rule = landlock_sys.PathBeneathAttr(access & handled, descriptor)
+            landlock_sys.add_rule(ruleset, rule)
+            os.close(descriptor)
+    return ruleset
+
+
+def _seccomp_filter() -> bytes:
+    import pyseccomp as seccomp
+
+    rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EACCES))
+
+    def allow(name: str, *conditions: object) -> None:
+        with suppress(OSError):  # Not every processor has every call.
+            rules.add_rule(seccomp.ALLOW, name, *conditions)
+
+    for name in HARMLESS_CALLS.split():
+        allow(name)
+    for name, flags in (("open", 1), ("openat", 2)):
+        # Before Linux 6.2, Landlock lets O_TRUNC empty a file that is opened only for reading.
+        allow(name, seccomp.Arg(flags, seccomp.MASKED_EQ, os.O_TRUNC, 0))
+        for mode in (os.O_WRONLY, os.O_RDWR):
+            allow(name, seccomp.Arg(flags, seccomp.MASKED_EQ, os.O_ACCMODE, mode))
+    for command in (F_DUPFD, F_GETFD, F_SETFD, F_GETFL, F_DUPFD_CLOEXEC):
+        allow("fcntl", seccomp.Arg(1, seccomp.EQ, command))
+    allow("prlimit64", seccomp.Arg(0, seccomp.EQ, 0), seccomp.Arg(2, seccomp.EQ, 0))
+    allow("clone", seccomp.Arg(0, seccomp.MASKED_EQ, CLONE_THREAD, CLONE_THREAD))
+    # A filter cannot see clone3's flags. This answer makes libc fall back on clone.
+    rules.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")
+    with tempfile.TemporaryFile() as file:
+        rules.export_bpf(file)
+        file.seek(0)
+        return file.read()

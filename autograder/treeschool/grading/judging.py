@@ -1,0 +1,67 @@
+"""From the outcomes of an exercise's calls to its points and feedback."""
+
+from collections.abc import Sequence
+
+from treeschool.grading.result import ExerciseResult
+from treeschool.syllabus.key import Key
+from treeschool_kit.calls import Outcome
+from treeschool_kit.diagnosis import diagnose
+from treeschool_kit.show import show_call
+from treeschool_kit.verdicts import FORBIDDEN, Failure, describe_error, explain, judge
+
+NOT_STARTED = "not started"
+
+
+def unanswered(name: str, points: float, problem: str) -> ExerciseResult:
+    return ExerciseResult(name, f"{name}_check", 0.0, points, problem=problem)
+
+
+def judge_exercise(key: Key, points: float, outcomes: Sequence[Outcome | None]) -> ExerciseResult:
+    for outcome in outcomes:
+        if outcome and outcome.error == FORBIDDEN:
+            return unanswered(key.name, points, describe_error(outcome))
+    verdicts = [judge(c.rule, o) if o else None for c, o in zip(key.checks, outcomes)]
+    passed = [bool(verdict and verdict.passed) for verdict in verdicts]
+    groups = {title: all(passed[i] for i in group) for title, group in key.groups.items()}
+    wrong = [i for i, verdict in enumerate(verdicts) if verdict and not verdict.passed]
+    changed = [i for i, o in enumerate(outcomes) if o and passed[i] and o.changed_arguments]
+    named = diagnose(verdicts, key.symptoms) if wrong else {}
+
+    def smallest_failures(among: range) -> list[Failure]:
+        by_cause: dict[str, list[int]] = {}
+        for index in wrong + changed:
+            outcome = outcomes[index]
+            if outcome and index in among:
+                cause = "changed" if passed[index] else named.get(index, outcome.error)
+                by_cause.setdefault(cause, []).append(index)
+        return [describe(min(indices, key=size)) for indices in by_cause.values()]
+
+    def size(index: int) -> int:
+        """A visible case goes first, since the student can run it."""
+        if index in key.visible:
+            return index - len(key.visible)
+        return len(show_call(key.name, key.checks[index].call))
+
+    def describe(index: int) -> Failure:
+        outcome, verdict = outcomes[index], verdicts[index]
+        assert outcome and verdict
+        advice = key.advice.get(named.get(index, ""), "")
+        return explain(key.name, key.checks[index], outcome, verdict, advice)
+
+    # A fault that no hidden group caught still costs one group's share.
+    earned = min(sum(groups.values()), len(groups) - bool(wrong or changed))
+    return ExerciseResult(
+        key.name,
+        f"{key.name}_check",
+        share_of(points, earned / len(groups)),
+        points,
+        groups,
+        {key.checks[i].title: passed[i] and i not in changed for i in key.visible},
+        list(dict.fromkeys(named.values())),
+        smallest_failures(range(len(outcomes))),
+        smallest_failures(key.visible),
+    )
+
+
+def share_of(points: float, share: float) -> float:
+    return float(points if share >= 1 else min(round(points * share, 4), points))

@@ -1,0 +1,97 @@
+"""The one record that every door reports from."""
+
+from dataclasses import asdict, dataclass, field
+from enum import StrEnum
+from typing import Any
+
+from treeschool_kit.show import printable
+from treeschool_kit.verdicts import Failure
+
+
+class Status(StrEnum):
+    GRADED = "graded"
+    MISSING = "missing"
+    NEEDS_A_PERSON = "needs a person"
+
+
+@dataclass(frozen=True)
+class ExerciseResult:
+    """The result for one graded cell.
+
+    groups: whether each hidden group passed, by title.
+    visible: the same for each visible case.
+    failures: the smallest failing call for each cause.
+    visible_failures: those that reveal no hidden case.
+    problem: why no case could be tried, if none could.
+    """
+
+    name: str
+    cell: str
+    score: float
+    points: float
+    groups: dict[str, bool] = field(default_factory=dict)
+    visible: dict[str, bool] = field(default_factory=dict)
+    mistakes: list[str] = field(default_factory=list)
+    failures: list[Failure] = field(default_factory=list)
+    visible_failures: list[Failure] = field(default_factory=list)
+    problem: str = ""
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def passed(self) -> bool:
+        return not self.problem and not self.failures
+
+    def __str__(self) -> str:
+        lines = [f"{self.name}   {self.score:g} of {self.points:g} points"]
+        if self.groups:
+            lines[0] += f", {sum(self.groups.values())} of {len(self.groups)} hidden checks passed"
+        lines += [f"  {line}" for line in self.problem.splitlines()]
+        lines += map(str, self.failures)
+        if self.failures and self.groups:
+            lines.append("  Hidden checks:")
+            lines += [f"  {'ok' if ok else 'x '} {title}" for title, ok in self.groups.items()]
+        lines += [f"  Note: {note}" for note in self.notes]
+        return printable("\n".join(lines))
+
+
+@dataclass(frozen=True)
+class Result:
+    """`reason` says why a submission is not graded. `notes` say what was repaired or skipped."""
+
+    assignment: str
+    status: Status
+    reason: str = ""
+    exercises: list[ExerciseResult] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def score(self) -> float | None:
+        """The autograded points. There is no score unless the submission was graded."""
+        if self.status != Status.GRADED:
+            return None
+        return round(sum(exercise.score for exercise in self.exercises), 6)
+
+    @property
+    def points(self) -> float:
+        return round(sum(exercise.points for exercise in self.exercises), 6)
+
+    def __str__(self) -> str:
+        if self.status != Status.GRADED:
+            return printable(f"{self.assignment}: {self.status}. {self.reason}")
+        notes = [printable(f"Note: {note}") for note in self.notes]
+        total = f"{self.assignment}: {self.score:g} of {self.points:g} autograded points"
+        return "\n\n".join([*map(str, self.exercises), *notes, total])
+
+    def to_dict(self) -> dict[str, Any]:
+        return {**asdict(self), "score": self.score, "points": self.points}
+
+    @classmethod
+    def from_dict(cls, data: dict[str, Any]) -> "Result":
+        def exercise(fields: dict[str, Any]) -> ExerciseResult:
+            for kind in ("failures", "visible_failures"):
+                fields = fields | {kind: [Failure(**failure) for failure in fields[kind]]}
+            return ExerciseResult(**fields)
+
+        exercises = [exercise(fields) for fields in data["exercises"]]
+        status = Status(data["status"])
+        return cls(data["assignment"], status, data["reason"], exercises, data["notes"])

@@ -1,0 +1,192 @@
+"""Cut a cell into top-level statements, and see which names each makes and uses. Nothing is run."""
+
+import ast
+import functools
+import re
+import textwrap
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from treeschool.syllabus.source import global_names
+
+MAX_CELL = 200_000
+MAX_MAGICS = 50
+MAX_PIECES_JOINED = 30
+UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
+TIMING = re.compile(r"^(\s*)%(?:time|prun)\s+(?=\w)")
+MAGIC = re.compile(r"^(\s*)(?:(?:[\w, ]+=\s*)?[%!?].*|[\w.]+\?\??\s*)$")
+STARTS_A_STATEMENT = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
+
+
+@dataclass(frozen=True)
+class Statement:
+    """`defines` are functions and classes. `changes` are objects altered in place."""
+
+    source: str
+    line: int
+    defines: frozenset[str] = frozenset()
+    imports: frozenset[str] = frozenset()
+    assigns: frozenset[str] = frozenset()
+    changes: frozenset[str] = frozenset()
+    uses: frozenset[str] = frozenset()
+    calls: frozenset[str] = frozenset()
+    is_stub: bool = False
+    syntax_error: str = ""
+
+    @property
+    def binds(self) -> frozenset[str]:
+        return self.defines | self.imports | self.assigns
+
+
+def split_cell(source: str) -> tuple[Statement, ...]:
+    """A statement that does not parse is kept, with its error, and spoils no other."""
+    # Most cells are the same in every submission.
+    return _split_cached(source) if len(source) < 5000 else _split(source)
+
+
+def _split(source: str) -> tuple[Statement, ...]:
+    lines = textwrap.dedent(source).split("\n")
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        try:
+            return tuple(_statements(lines, 1))
+        except UNPARSABLE:
+            return tuple(_salvage(lines))
+
+
+_split_cached = functools.lru_cache(maxsize=512)(_split)
+
+
+def _statements(lines: list[str], first: int) -> list[Statement]:
+    lines, tree = _parse_without_magics(lines)
+    statements = []
+    for node in tree.body:
+        start = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
+        own = [line.encode() for line in lines[start - 1 : node.end_lineno]]
+        # Statements can share a line, with semicolons between them.
+        own[-1] = own[-1][: node.end_col_offset]
+        own[0] = own[0][node.col_offset :]
+        statements.append(_describe(node, b"\n".join(own).decode(), first + start - 1))
+    return statements
+
+
+def _parse_without_magics(lines: list[str]) -> tuple[list[str], ast.Module]:
+    """Only a line that Python refuses is taken for a magic, so strings and `%` stay whole."""
+    lines = list(lines)
+    for _ in range(MAX_MAGICS):
+        try:
+            return lines, ast.parse("\n".join(lines))
+        except SyntaxError as problem:
+            index = min(problem.lineno or 1, len(lines)) - 1
+            if TIMING.match(lines[index]):
+                lines[index] = TIMING.sub(r"\1", lines[index])
+            elif MAGIC.match(lines[index]):
+                lines[index] = MAGIC.sub(r"\1pass", lines[index])
+            else:
+                raise
+    return lines, ast.parse("\n".join(lines))
+
+
+def _salvage(lines: list[str]) -> Iterator[Statement]:
+    starts = [i for i, line in enumerate(lines) if STARTS_A_STATEMENT.match(line)]
+    cuts = [start for before, start in pairwise([-1, *starts]) if not _decorates(lines, before)]
+    cuts = sorted({0, *cuts, len(lines)})
+    piece = 0
+    while piece < len(cuts) - 1:
+        start, error = cuts[piece], ""
+        piece += 1
+        # A string or a bracket can hold lines that look like the start of a statement.
+        for last in range(piece, min(piece + MAX_PIECES_JOINED, len(cuts))):
+            try:
+                yield from _statements(lines[start : cuts[last]], start + 1)
+            except UNPARSABLE as problem:
+                error = error or _syntax_error(problem, lines, start)
+                if re.search("never closed|triple-quoted", str(problem)):
+                    continue
+            else:
+                piece, error = last, ""
+            break
+        if error:
+            text = "\n".join(lines[start : cuts[piece]])
+            names = frozenset(re.findall(r"(?m)^(?:def|class)\s+(\w+)", text))
+            yield Statement(text, start + 1, defines=names, syntax_error=error)
+
+
+def _decorates(lines: list[str], index: int) -> bool:
+    return index >= 0 and lines[index].startswith("@")
+
+
+def _syntax_error(problem: Exception, lines: list[str], start: int) -> str:
+    if not isinstance(problem, SyntaxError):
+        return f"line {start + 1}: SyntaxError: Python cannot read this statement"
+    number = min(start + (problem.lineno or 1), len(lines))
+    message = re.sub(r"(?<=line )\d+", lambda found: str(int(found[0]) + start), problem.msg)
+    return f"line {number}: {lines[number - 1].strip()[:200]}\n{type(problem).__name__}: {message}"
+
+
+def _describe(node: ast.stmt, source: str, line: int) -> Statement:
+    defines, imports, assigns, changes = set(), set(), set(), set()
+    for part in _outside_functions(node):
+        match part:
+            case ast.FunctionDef(name) | ast.AsyncFunctionDef(name) | ast.ClassDef(name):
+                defines.add(name)
+            case ast.Assign(targets=[ast.Name(name)], value=ast.Lambda()):
+                defines.add(name)
+            case ast.alias(name, asname):
+                imports.add(asname or name.partition(".")[0])
+            case ast.Name(name, ast.Store()):
+                assigns.add(name)
+            case ast.Attribute(ctx=ast.Store()) | ast.Subscript(ctx=ast.Store()):
+                changes.add(_root(part))
+            case ast.Expr(ast.Call(func=ast.Attribute() as method)):
+                changes.add(_root(method))
+    calls = {
+        p.func.id
+        for p in ast.walk(node)
+        if isinstance(p, ast.Call) and isinstance(p.func, ast.Name)
+    }
+    return Statement(
+        source,
+        line,
+        frozenset(defines),
+        frozenset(imports),
+        frozenset(assigns - defines),
+        frozenset(changes),
+        frozenset(global_names(source)),
+        frozenset(calls),
+        _is_stub(node),
+    )
+
+
+def _outside_functions(node: ast.AST) -> Iterator[ast.AST]:
+    scopes = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda, ast.comprehension)
+    waiting = [node]
+    while waiting:
+        part = waiting.pop()
+        yield part
+        if not isinstance(part, scopes):
+            waiting += ast.iter_child_nodes(part)
+
+
+def _root(node: ast.expr) -> str:
+    while isinstance(node, ast.Attribute | ast.Subscript):
+        node = node.value
+    return node.id if isinstance(node, ast.Name) else ""
+
+
+def _is_stub(node: ast.stmt) -> bool:
+    if not isinstance(node, ast.FunctionDef):
+        return False
+    for part in node.body:
+        match part:
+            case ast.Pass() | ast.Expr(ast.Constant()):
+                pass
+            case ast.Raise(
+                ast.Name("NotImplementedError") | ast.Call(ast.Name("NotImplementedError"))
+            ):
+                pass
+            case _:
+                return False
+    return True
