@@ -14,15 +14,13 @@ from treeschool.grading.grader import Marking
 from treeschool.grading.paper import Paper, Rubric
 from treeschool.grading.reading import Cell, Notebook
 from treeschool.grading.result import ExerciseResult
-from treeschool.grading.sandbox import Trust
+from treeschool.grading.sandbox import OWN_CODE
 from treeschool.syllabus import Assignment, Exercise
 from treeschool.syllabus.key import Key, model_answer
 from treeschool.syllabus.source import Answer, standalone
 from treeschool_kit.calls import Seed, perform
 from treeschool_kit.lesson import Lesson, VisibleChecks
 
-# The gate runs the author's own code, so it runs on any system.
-OWN_CODE = Trust(allow_unconfined=True)
 TABLE = """\
 nan, inf = float("nan"), float("inf")
 def key(value):

@@ -58,7 +58,10 @@ def source_notebook(assignment: Assignment) -> Json:
             f"The lesson of {assignment.name} must place {', '.join(assignment.exercise_names)}, "
             "once each and in that order."
         )
-    cells += [_cell("markdown", "## Your progress"), _cell("code", "progress()", "progress")]
+    cells += [
+        _cell("markdown", "## Your progress", "progress_heading"),
+        _cell("code", "progress()", "progress"),
+    ]
     for number, cell in enumerate(cells, 1):
         cell["id"] = cell["id"] or f"lesson-{number}"
     metadata = {

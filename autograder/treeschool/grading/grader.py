@@ -1,7 +1,6 @@
 """The grader: one function from a submission to a result."""
 
 import pickle
-import re
 from dataclasses import replace
 
 from treeschool.errors import TreeschoolError
@@ -20,10 +19,9 @@ from treeschool_kit.verdicts import describe_error
 STEP_SECONDS = 1.0
 TEST_CELL_SECONDS = 10.0
 MAX_NOTES = 20
-GRADER_FAULT = "The grader failed, not the student"
 
 
-def grade(paper: Paper, submission: bytes | Notebook) -> Result:
+def grade(paper: Paper, submission: bytes | Notebook, file_name: str = "The file") -> Result:
     """Grade a notebook. Whatever it holds, the result has a status."""
     rubric = rubric_for(paper)
     try:
@@ -34,13 +32,18 @@ def grade(paper: Paper, submission: bytes | Notebook) -> Result:
             shared_sandbox(paper.trust).close()
             return Marking(rubric, notebook).result()
     except Unreadable as problem:
-        return Result(paper.assignment, Status.NEEDS_A_PERSON, f"The file {problem}.")
+        return Result(paper.assignment, Status.NEEDS_A_PERSON, f"{file_name} {problem}.")
     except TreeschoolError:
         raise
     except Exception as problem:
         shared_sandbox(paper.trust).close()
-        reason = f"{GRADER_FAULT}: {problem or type(problem).__name__}. Grade again."
-        return Result(paper.assignment, Status.NEEDS_A_PERSON, reason)
+        return grader_fault(paper.assignment, problem)
+
+
+def grader_fault(assignment: str, problem: BaseException) -> Result:
+    cause = str(problem).rstrip(".") or type(problem).__name__
+    reason = f"The grader failed, not the student: {cause}. Grade again."
+    return Result(assignment, Status.NEEDS_A_PERSON, reason)
 
 
 class Marking:
@@ -142,8 +145,7 @@ class Marking:
 
     def _require_this_assignment(self) -> None:
         ours, names = self._rubric.paper.assignment, self._rubric.points
-        kits = re.findall(r"kit_(\d\d_\w+)", "".join(c.source for c in self._notebook.cells[:20]))
-        claimed = self._notebook.assignment or next(iter(kits), "")
+        claimed = self._notebook.assignment
         answered = sum(map(self._program.binds, names))
         if claimed not in ("", ours) and answered * 2 <= len(names):
             raise Unreadable(f"is the notebook of another assignment, {claimed[:40]}")

@@ -21,6 +21,7 @@ from treeschool.grading.statements import Statement, split_cell
 from treeschool.syllabus.key import Key, model_answer
 from treeschool.syllabus.own import with_own_exercises
 
+ROLES = ("grade", "solution", "task")
 OUR_CHECK_LINES = re.compile(r"check\(.*\)|from treeschool\S* import .*|hidden_checks\(.*\)")
 
 
@@ -121,12 +122,18 @@ class Rubric:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Changes whenever a grade might: with the checks, but not with the lesson's prose."""
-        graded = [(c.kind, c.source, c.grading) for c in self.cells if c.grade_id]
-        given = [statement.source for statement in self.given]
+        """Changes with the course's checks and points, but not with the lesson's prose."""
+        graded = [
+            (c.kind, c.grade_id, *map(c.grading.get, ROLES), c.grading.get("points"))
+            for c in self.cells
+            if c.grade_id
+        ]
+        given = [part.source for part in (*self.given, *self.test_cells)]
         paper = self.paper
-        parts = [code_version(), np.__version__, paper.seed, paper.own_exercises, graded, given]
-        return hashlib.sha256(json.dumps(parts).encode() + repr(paper.files).encode()).hexdigest()
+        parts = [paper.seed, paper.own_exercises, graded, given]
+        return hashlib.sha256(
+            json.dumps(parts).encode() + repr(paper.files if self.test_cells else ()).encode()
+        ).hexdigest()
 
 
 @functools.lru_cache(maxsize=4)
@@ -141,7 +148,7 @@ def code_version() -> str:
     for package in ("treeschool", "treeschool_kit", "treeschool_reference"):
         for path in sorted(Path(str(files(package))).rglob("*.py")):
             digest.update(path.read_bytes())
-    return digest.hexdigest()[:16]
+    return f"{digest.hexdigest()[:16]} with NumPy {np.__version__}"
 
 
 @functools.lru_cache(maxsize=256)

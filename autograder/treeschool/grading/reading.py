@@ -63,7 +63,8 @@ def read_notebook(content: bytes) -> Notebook:
     if sum(len(cell.source) for cell in read if cell.kind == "code") > MAX_TEXT:
         raise Unreadable(f"has more than {MAX_TEXT // 2**20} MB of code, which is the limit")
     stamp = _part(_part(document, "metadata", dict), "treeschool", dict)
-    return Notebook(read, _part(stamp, "assignment", str), notes)
+    kit = re.search(r"\bkit_(\d\d_\w+)", "".join(cell.source for cell in read[:20]))
+    return Notebook(read, text_of(stamp.get("assignment")) or (kit[1] if kit else ""), notes)
 
 
 def text_of(value: Any) -> str:

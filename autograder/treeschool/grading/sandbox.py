@@ -47,6 +47,10 @@ class Trust:
     user: str = ""
 
 
+# People may run their own code on any system. It is still confined where it can be.
+OWN_CODE = Trust(allow_unconfined=True)
+
+
 class Sandbox:
     def __init__(self, trust: Trust) -> None:
         self._channel, theirs = socket.socketpair()

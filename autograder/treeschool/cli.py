@@ -1,0 +1,234 @@
+"""The `treeschool` command. Each command imports what it needs, so that `--help` is instant."""
+
+import json
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Argument, Option
+
+from treeschool.errors import TreeschoolError, explain_os_error
+
+if TYPE_CHECKING:
+    from treeschool.course.layout import Course
+    from treeschool.course.standings import Standings
+
+LOST_POINTS = NEEDS_A_PERSON = 1
+ERROR = 2
+MISSING = 3
+DEMO_ASSIGNMENT, DEMO_CLASS = "01_entropy", 60
+
+Assignment = Annotated[str, Argument(help="Such as 01_entropy.")]
+
+app = typer.Typer(
+    help="Autograded machine-learning homework, from entropy to random forests.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+@app.command()
+def demo(
+    folder: Annotated[Path | None, Argument(help="A new folder for the course.")] = None,
+) -> None:
+    """Make a course, and grade a simulated class of 60."""
+    from treeschool.course.demo import demo_course, score_table
+    from treeschool.course.report import write_report
+    from treeschool.course.summary import summary
+
+    course = demo_course(folder, DEMO_ASSIGNMENT, DEMO_CLASS)
+    print(f"Made a course in {course.root}. {DEMO_CLASS} simulated students have handed in.")
+    standings = _grade_with_progress(course, DEMO_ASSIGNMENT)
+    print(f"\n{score_table(standings)}\n\n{summary(standings)}")
+    print(f"\nThe class report is {write_report(course, DEMO_ASSIGNMENT)}")
+
+
+@app.command()
+def init(
+    folder: Annotated[Path, Argument(help="A new folder, or an nbgrader course.")],
+    only: Annotated[list[str] | None, Option(help="Add just this assignment. Repeatable.")] = None,
+) -> None:
+    """Make an nbgrader course with the assignments, or add them to one."""
+    from treeschool.course.authoring import init_course
+
+    for name, outcome in init_course(folder, only).items():
+        print(f"{name:24}{outcome}")
+    print(f"\nHand out {folder / 'release'}/ASSIGNMENT. Keep {folder / 'treeschool.json'} private.")
+
+
+@app.command()
+def build(
+    assignments: Annotated[list[str] | None, Argument(help="By default, all.")] = None,
+    check: Annotated[bool, Option("--check", help="In the checkout: change nothing.")] = False,
+    new_contracts: Annotated[
+        bool, Option("--new-contracts", help="In a course: release changed docstrings.")
+    ] = False,
+) -> None:
+    """Release a course's assignments again, or rebuild the checkout's notebooks."""
+    from treeschool import syllabus
+    from treeschool.build.folders import outdated_files
+    from treeschool.course.authoring import rebuild
+    from treeschool.course.files import write_whole
+
+    if not Path("reference/treeschool_reference").is_dir():
+        course = _course()
+        if check:
+            raise TreeschoolError("--check is for treeschool's own checkout, not for a course.")
+        for name in assignments or list(course.record.contracts):
+            written = rebuild(course, name, new_contracts)
+            cells = f", with new cells for {', '.join(written)}" if written else ""
+            print(f"Released {course.folder('release', name)}{cells}.")
+        return
+    loaded = map(syllabus.load, assignments or syllabus.NAMES)
+    outdated = {p: content for a in loaded for p, content in outdated_files(Path(), a).items()}
+    if check and outdated:
+        paths = "\n".join(map(str, outdated))
+        raise TreeschoolError(f"These files are out of date. Run `treeschool build`.\n{paths}")
+    for path, content in outdated.items():
+        write_whole(path, content)
+    print(f"Rebuilt {len(outdated)} files." if outdated else "The built files are current.")
+
+
+@app.command()
+def check(
+    notebook: Path,
+    as_json: Annotated[bool, Option("--json", help="Print the result as JSON.")] = False,
+) -> None:
+    """Run the hidden checks on one notebook.
+
+    Exits with 0 on full marks, 1 if points were lost, and 2 if it could not be graded.
+    """
+    from treeschool.course.self_check import check_notebook
+
+    result = check_notebook(notebook)
+    print(json.dumps(result.to_dict(), indent=1) if as_json else result)
+    if result.score is None:
+        raise typer.Exit(ERROR)
+    raise typer.Exit(0 if all(exercise.passed for exercise in result.exercises) else LOST_POINTS)
+
+
+@app.command()
+def grade(
+    assignment: Assignment,
+    jobs: Annotated[int | None, Option(min=1, help="By default, one for each core.")] = None,
+    force: Annotated[bool, Option("--force", help="Grade unchanged work again.")] = False,
+    scheduler: Annotated[str, Option(metavar="ADDRESS", help="Grade on a Dask cluster.")] = "",
+) -> None:
+    """Grade every submission that has changed.
+
+    Exits with 0 if all are graded, 1 if any needs a person, 3 if the rest are only missing, and 2
+    on an error.
+    """
+    from treeschool.course.summary import summary
+    from treeschool.grading.result import Status
+
+    standings = _grade_with_progress(_course(), assignment, jobs, force, scheduler)
+    if not standings.students:
+        raise TreeschoolError(
+            f"There is nothing under submitted/STUDENT/{assignment}. Run `nbgrader collect "
+            f"{assignment}` or `treeschool import {assignment} ZIP` first."
+        )
+    print(summary(standings))
+    if standings.with_status(Status.NEEDS_A_PERSON):
+        raise typer.Exit(NEEDS_A_PERSON)
+    raise typer.Exit(MISSING if standings.with_status(Status.MISSING) else 0)
+
+
+@app.command("import")
+def import_download(
+    assignment: Assignment,
+    download: Annotated[Path, Argument(metavar="ZIP", help="From Canvas, Moodle or Blackboard.")],
+) -> None:
+    """Put an LMS download into submitted/."""
+    from treeschool.course.lms.importing import import_download
+
+    print(import_download(_course(), assignment, download))
+
+
+@app.command()
+def export(
+    assignment: Assignment,
+    sheet: Annotated[Path | None, Option(help="A Canvas or Moodle sheet to fill in.")] = None,
+    output: Annotated[Path | None, Option(help="By default, ASSIGNMENT_grades.csv.")] = None,
+    column: Annotated[str, Option(help="The sheet's column, if its name is not clear.")] = "",
+    feedback: Annotated[Path | None, Option(help="Also zip the feedback pages here.")] = None,
+) -> None:
+    """Write the grades as a CSV file, or into a sheet from the LMS."""
+    from treeschool.course.lms.exporting import export_grades
+
+    print(export_grades(_course(), assignment, sheet, output, column, feedback))
+
+
+@app.command()
+def report(
+    assignment: Assignment,
+    output: Annotated[Path | None, Option(help="By default, ASSIGNMENT_report.html.")] = None,
+) -> None:
+    """Write a page on how the class did, and what to teach again."""
+    from treeschool.course.report import write_report
+
+    print(f"Wrote {write_report(_course(), assignment, output)}")
+
+
+@app.command()
+def gradescope(
+    assignment: Assignment,
+    output: Annotated[Path | None, Option(help="By default, ASSIGNMENT_gradescope.zip.")] = None,
+) -> None:
+    """Write the autograder zip for Gradescope."""
+    from treeschool.course.gradescope.bundle import write_bundle
+
+    print(f"Wrote {write_bundle(_course(), assignment, output)}")
+
+
+def _course() -> "Course":
+    from treeschool.course.layout import Course
+
+    return Course.around(Path())
+
+
+def _grade_with_progress(
+    course: "Course",
+    assignment: str,
+    jobs: int | None = None,
+    force: bool = False,
+    scheduler: str = "",
+) -> "Standings":
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    from treeschool.course.batch import grade_class
+
+    console = Console(stderr=True)
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    # No refreshing thread: the workers are forked while the bar is up.
+    with Progress(*columns, console=console, auto_refresh=False) as bar:
+        task = bar.add_task("Grading", total=None)
+
+        def show(done: int, total: int) -> None:
+            refresh = done % (total // 100 + 1) == 0
+            title = "Grading" if total else "Nothing new to grade"
+            bar.update(task, description=title, completed=done, total=total, refresh=refresh)
+
+        return grade_class(
+            course, assignment, jobs=jobs, force=force, scheduler=scheduler, progress=show
+        )
+
+
+def main() -> None:
+    # Grading runs one process a core, and its matrices are tiny.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # jsonschema would spend 0.7 s building this optional parser, for a format that no notebook has.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    try:
+        app()
+    except (TreeschoolError, OSError) as problem:
+        from treeschool_kit.show import printable
+
+        message = explain_os_error(problem) if isinstance(problem, OSError) else str(problem)
+        print(printable(message), file=sys.stderr)
+        sys.exit(ERROR)

@@ -1,0 +1,1 @@
+"""An nbgrader course: its gradebook, the plug-in, LMS files, Gradescope and reports."""

@@ -1,0 +1,141 @@
+"""Put assignments into a course: `init`, and `build` after an instructor's changes."""
+
+import json
+import logging.handlers
+import re
+from pathlib import Path
+
+from nbgrader.converters import GenerateAssignment, NbGraderException
+from nbgrader.coursedir import CourseDirectory
+
+from treeschool import gate, syllabus
+from treeschool.build.folders import notebook_bytes, source_files
+from treeschool.build.kit import kit_name, kit_zip
+from treeschool.build.notebook import exercise_cells
+from treeschool.course.files import write_whole
+from treeschool.course.gradebook_cells import follow_source
+from treeschool.course.layout import CONFIG_FILE, Course
+from treeschool.course.plugin import stock_generate
+from treeschool.course.record import FILE_NAME, Record, contracts_of
+from treeschool.errors import TreeschoolError
+from treeschool.grading.paper import Rubric
+
+NEW_CONFIG = """\
+c = get_config()  # noqa: F821
+
+c.CourseDirectory.course_id = {course_id!r}
+"""
+PLUG_IN = """
+# Grades treeschool's assignments with its own grader. Others go through nbgrader as usual.
+import treeschool.course.plugin
+
+treeschool.course.plugin.install(get_config())
+
+# Late work costs nothing unless you set a policy, such as:
+# c.LatePolicy.percent_per_day = 10
+# c.LatePolicy.grace_hours = 1
+"""
+
+
+def init_course(root: Path, names: list[str] | None = None) -> dict[str, str]:
+    """Add whatever of treeschool's the folder lacks. Return what became of each assignment."""
+    assignments = [syllabus.load(name) for name in names or syllabus.NAMES]
+    root.mkdir(parents=True, exist_ok=True)
+    config = root / CONFIG_FILE
+    course_id = re.sub(r"[^\w.-]+", "_", root.resolve().name)
+    text = (
+        config.read_bytes() if config.exists() else NEW_CONFIG.format(course_id=course_id).encode()
+    )
+    if not (root / FILE_NAME).exists():
+        Record().write(root)
+    if b"treeschool.course.plugin" not in text:
+        write_whole(config, text + PLUG_IN.encode())
+    course, outcomes = Course.around(root), {}
+    with course.locked():
+        for assignment in assignments:
+            name, source = assignment.name, course.folder("source", assignment.name)
+            taken = source.exists() and any(source.iterdir()) and not _is_ours(source)
+            if taken and name not in course.record.contracts:
+                outcomes[name] = f"skipped: {source} holds other work"
+                continue
+            files = {source / file: content for file, content in source_files(assignment).items()}
+            written = [path for path in files if not path.exists()]
+            for path in written:
+                write_whole(path, files[path])
+            if name not in course.record.contracts:
+                course.record.contracts[name] = {}
+                course.record.contracts[name] = contracts_of(course.rubric(name))
+                course.record.write(root)
+            if not course.folder("release", name).exists():
+                _generate(course, name)
+            outcomes[name] = "added" if written else "already there"
+    return outcomes
+
+
+def rebuild(course: Course, name: str, new_contracts: bool = False) -> list[str]:
+    """Vet the course's own exercises, give new ones their cells, and generate the release again.
+
+    Return the exercises whose cells were written.
+    """
+    with course.locked():
+        rubric = course.rubric(name)
+        if not new_contracts:
+            course.record.require_released_contracts(rubric)
+        built_in = syllabus.load(name).exercises
+        own = [e.name for e in rubric.assignment.exercises if e not in built_in]
+        if own and (problems := gate.vet(rubric.paper, own)):
+            heading = f"exercises/{name}.py does not pass the gate, so nothing was changed:"
+            raise TreeschoolError("\n".join([heading, *problems]))
+        released, current = course.record.contracts[name], contracts_of(rubric)
+        changed = [exercise for exercise in current if released.get(exercise) != current[exercise]]
+        source, kit = course.folder("source", name), kit_zip(rubric.assignment)
+        if changed:
+            write_whole(source / f"{name}.ipynb", _with_cells(rubric, changed, released))
+        write_whole(source / f"{kit_name(name)}.zip", kit)
+        course.record.contracts[name] = current
+        course.record.write(course.root)
+        _generate(course, name)
+    return changed
+
+
+def _with_cells(rubric: Rubric, names: list[str], released: dict[str, str]) -> bytes:
+    """A new exercise goes before the progress summary. A dropped one stays dropped."""
+    notebook = json.loads(rubric.paper.source)
+    cells = notebook["cells"]
+    grade_ids = [cell.grade_id for cell in rubric.cells]
+    added = []
+    for name in names:
+        new = exercise_cells(rubric.assignment, rubric.exercises[name])
+        if name in grade_ids:
+            cells[grade_ids.index(name)]["source"] = new[0]["source"]
+        elif name not in released:
+            added += new
+    end = next(
+        (cell.number - 1 for cell in rubric.cells if cell.id == "progress_heading"), len(cells)
+    )
+    cells[end:end] = added
+    return notebook_bytes(notebook)
+
+
+def _is_ours(source: Path) -> bool:
+    notebook = source / f"{source.name}.ipynb"
+    return notebook.exists() and kit_name(source.name).encode() in notebook.read_bytes()
+
+
+def _generate(course: Course, name: str) -> None:
+    """Run nbgrader's own `generate_assignment`."""
+    with course.gradebook() as connection:
+        follow_source(course, connection, course.rubric(name))
+    directory = CourseDirectory(config=course.config, root=str(course.root), assignment_id=name)
+    converter = GenerateAssignment(coursedir=directory, config=course.config, force=True)
+    converter.log = logging.Logger(__name__)
+    converter.log.addHandler(errors := logging.handlers.BufferingHandler(1000))
+    try:
+        stock_generate(converter)
+    except NbGraderException:
+        messages = [record.getMessage().strip() for record in errors.buffer]
+        causes = [text.splitlines()[-1] for text in messages if text.startswith("Traceback")]
+        raise TreeschoolError(
+            f"nbgrader cannot release source/{name}/{name}.ipynb: {' '.join(causes)} Mend it, and "
+            f"run `treeschool build {name}`."
+        ) from None

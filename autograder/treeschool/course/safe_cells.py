@@ -1,0 +1,76 @@
+"""Copy a student's cell so that nothing in it can run in a marker's browser."""
+
+import re
+from typing import Any
+
+from treeschool.grading.reading import Cell, text_of
+from treeschool.grading.statements import MAX_CELL
+
+Json = dict[str, Any]
+
+MAX_OUTPUT_TEXT = 10_000
+MAX_OUTPUTS = 100
+PICTURE_TYPES = ("image/png", "image/jpeg")
+BASE64 = re.compile(r"[A-Za-z0-9+/=\n]+")
+# Code and formulas, where an entity would be shown as it is written.
+VERBATIM = re.compile(r"(```[^`]*```|`[^`\n]*`|\$\$[^$]*\$\$|\$[^$\n]*\$)")
+TAG = re.compile(r"<(?!/?(?:details|summary|br)>)(?=\S)")
+# A link may lead to the web or to a file beside the notebook. A picture may not come from the web.
+LINK = re.compile(r"\](?=\((?!https?://|attachment:|\w[\w .-]*\)))|\](?=:)")
+REMOTE_PICTURE = re.compile(r"!(?=\[(?![^\[\]\\`$]{0,500}\]\((?:attachment:|\w[\w .-]*\))))")
+ACTIVE_TEX = re.compile(r"\\(?=href|require|style|class|cssId|unicode|def|let|(?:re)?newcommand)")
+
+
+def safe_cell(cell: Cell, kind: str = "") -> Json:
+    source = _capped(cell.source, MAX_CELL)
+    if (kind or cell.kind) != "markdown":
+        return code_cell(source, _safe_outputs(cell.outputs))
+    pictures = {text_of(name): _pictures(data) for name, data in cell.attachments.items()}
+    attachments = {name: data for name, data in pictures.items() if data}
+    copy = {"cell_type": "markdown", "metadata": {}, "source": safe_markdown(source)}
+    return copy | {"attachments": attachments} if attachments else copy
+
+
+def code_cell(source: str, outputs: list[Json]) -> Json:
+    cell = {"cell_type": "code", "execution_count": None, "metadata": {}}
+    return cell | {"outputs": outputs, "source": source}
+
+
+def printed(text: str) -> Json:
+    return {"name": "stdout", "output_type": "stream", "text": text_of(text)}
+
+
+def safe_markdown(text: str) -> str:
+    """Either way of breaking a tag is safe, so a wrong guess at where code ends does no harm."""
+    parts = VERBATIM.split(text)
+    text = "".join(TAG.sub("< " if odd % 2 else "&lt;", part) for odd, part in enumerate(parts))
+    text = REMOTE_PICTURE.sub("! ", LINK.sub("] ", text))
+    return ACTIVE_TEX.sub(r"\\ ", text)
+
+
+def _safe_outputs(outputs: list[Any]) -> list[Json]:
+    safe: list[Json] = []
+    room = MAX_OUTPUT_TEXT
+    for output in outputs:
+        if not isinstance(output, dict) or len(safe) >= MAX_OUTPUTS:
+            continue
+        # Format 3 keeps pictures at the top level.
+        data = output.get("data") or {f"image/{k}": output.get(k) for k in ("png", "jpeg")}
+        if pictures := _pictures(data):
+            safe.append({"data": pictures, "metadata": {}, "output_type": "display_data"})
+        elif room > 0:
+            plain = data.get("text/plain") if isinstance(data, dict) else None
+            error = [output["ename"], ": ", output.get("evalue")] if "ename" in output else None
+            text = text_of(output.get("text") or plain or error)
+            safe += [printed(_capped(text, room))] if text else []
+            room -= len(text)
+    return safe
+
+
+def _pictures(data: Any) -> dict[str, str]:
+    found = {k: text_of(data.get(k)) for k in PICTURE_TYPES} if isinstance(data, dict) else {}
+    return {kind: text for kind, text in found.items() if BASE64.fullmatch(text)}
+
+
+def _capped(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[:most]}\n... (cut short by the grader)\n"

@@ -1,0 +1,45 @@
+"""What a grading run tells the instructor."""
+
+from statistics import mean, median
+
+from treeschool.course.standings import Standings
+from treeschool.grading.result import Status
+from treeschool_kit.show import printable
+
+MOST_LISTED = 15
+MOST_MISTAKES = 8
+
+
+def summary(standings: Standings) -> str:
+    graded, missing, stuck = (standings.with_status(status) for status in Status)
+    lines = [
+        f"{standings.assignment}: {len(graded)} graded, {len(missing)} missing, "
+        f"{len(stuck)} {'needs' if len(stuck) == 1 else 'need'} a person"
+    ]
+    if graded:
+        scores = [standing.result.score or 0.0 for standing in graded]
+        lines.append(
+            f"Autograded points of {graded[0].result.points:g}: mean {mean(scores):.2f}, "
+            f"median {median(scores):g}, lowest {min(scores):g}, highest {max(scores):g}"
+        )
+    if awaiting := sum(standing.awaiting_marking for standing in graded):
+        lines.append(f"Written answers that await marking in formgrader: {awaiting}")
+    mistakes = standings.mistakes()[:MOST_MISTAKES]
+    notes = [f"{s.student}: {note}" for s in graded for note in s.result.notes]
+    if len(notes) > MOST_LISTED:
+        more = len(notes) - MOST_LISTED
+        notes[MOST_LISTED:] = [f"... and {more} more: `treeschool report` lists them all."]
+    sections = {
+        "Commonest mistakes": [f"{len(who):4}  {e}: {mistake}" for e, mistake, who in mistakes],
+        "Repaired or skipped": notes,
+        "Missing": [", ".join(standing.student for standing in missing)] if missing else [],
+        "Needs a person": [f"{s.student}: {s.result.reason}" for s in stuck],
+    }
+    for title, items in sections.items():
+        lines += ["", f"{title}:", *(f"  {one_line(item)}" for item in items)] if items else []
+    return "\n".join(lines)
+
+
+def one_line(text: str) -> str:
+    """A student's text cannot start a line of its own, or drive the terminal."""
+    return printable(text).replace("\n", "\\n")

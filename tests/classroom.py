@@ -1,0 +1,88 @@
+"""What the tests share: commands as users run them, and notebooks as students hand them in."""
+
+import copy
+import json
+import os
+import subprocess
+import sysconfig
+from functools import cache
+from pathlib import Path
+
+from treeschool import syllabus
+from treeschool.course.simulated import fill_in
+from treeschool.syllabus.key import model_answer
+
+REPOSITORY = Path(__file__).parents[1]
+SCRIPTS = Path(sysconfig.get_path("scripts"))
+A = "01_entropy"
+FULL = {"class_proportions": 2, "entropy": 4, "gini": 2, "misclassification_rate": 2}
+
+
+def command(name, *arguments):
+    return [str(SCRIPTS / name), *map(str, arguments)]
+
+
+def run(name, *arguments, cwd, status=0, env=None):
+    """Run an installed command with no environment activated. Return all that it printed."""
+    environment = os.environ | {"PATH": os.defpath} | (env or {})
+    done = subprocess.run(
+        command(name, *arguments), cwd=cwd, env=environment, capture_output=True, text=True
+    )
+    output = done.stdout + done.stderr
+    assert done.returncode == status, output
+    assert "Traceback" not in output, output
+    return output
+
+
+@cache
+def _solved(assignment):
+    loaded = syllabus.load(assignment)
+    release = (REPOSITORY / "assignments" / assignment / f"{assignment}.ipynb").read_bytes()
+    answers = {e.name: model_answer(loaded, e).source for e in loaded.exercises}
+    return fill_in(release, answers)
+
+
+def solved(assignment=A, **answers):
+    """The released notebook with model answers, except for the cells given by grade_id."""
+    return json.loads(fill_in(_solved(assignment), answers))
+
+
+def mistaken(exercise, mistake, assignment=A):
+    """The text of an answer with a known mistake."""
+    loaded = syllabus.load(assignment)
+    [record] = [e for e in loaded.exercises if e.name == exercise]
+    [known] = [m for m in record.mistakes if m.name == mistake]
+    return model_answer(loaded, record).with_mistake(known).source
+
+
+def index_of(notebook, grade_id):
+    ids = [cell["metadata"].get("nbgrader", {}).get("grade_id") for cell in notebook["cells"]]
+    return ids.index(grade_id)
+
+
+def cell_of(notebook, grade_id):
+    return notebook["cells"][index_of(notebook, grade_id)]
+
+
+def code(source, outputs=()):
+    cell = {"cell_type": "code", "execution_count": None, "metadata": {}, "source": source}
+    return cell | {"outputs": copy.deepcopy(list(outputs))}
+
+
+def as_bytes(notebook):
+    return notebook if isinstance(notebook, bytes) else json.dumps(notebook, indent=1).encode()
+
+
+def hand_in(course, student, notebook, assignment=A, name=None, timestamp=None):
+    folder = course / "submitted" / student / assignment
+    path = folder / (name or f"{assignment}.ipynb")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(as_bytes(notebook))
+    if timestamp:
+        (folder / "timestamp.txt").write_text(timestamp)
+    return path
+
+
+def configure(course, *lines):
+    with (course / "nbgrader_config.py").open("a") as file:
+        print(*lines, sep="\n", file=file)
