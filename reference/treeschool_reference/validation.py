@@ -104,7 +104,8 @@ def k_fold(n: int, k: int, rng: np.random.Generator) -> list[Split]:
 
     Returns (or yields) k pairs (train, test) of integer row indices, in any order. Every row is in
     exactly one test set, and the test sets' sizes differ by at most 1. Each train holds all the
-    rows that its test does not. Any row is as likely to share a fold with one row as with another.
+    rows that its test does not. Every way to group the rows into such folds is equally likely.
+    The caller may keep the pairs, so a later pair must not overwrite an earlier one.
 
     >>> sorted((len(train), len(test)) for train, test in k_fold(7, 3, np.random.default_rng(0)))
     [(4, 3), (5, 2), (5, 2)]
@@ -122,7 +123,7 @@ def leave_p_out(n: int, p: int) -> Iterator[Split]:
 
     Yields pairs (train, test) of integer row indices, in any order. Each train holds all the rows
     that its test does not. Returning a list earns the same points, but `yield` is better: the
-    pairs can be too many to store.
+    pairs can be too many to store. A later pair must not overwrite an earlier one.
 
     >>> sorted((len(train), len(test)) for train, test in leave_p_out(3, 1))
     [(2, 1), (2, 1), (2, 1)]
@@ -138,7 +139,7 @@ def leave_p_out(n: int, p: int) -> Iterator[Split]:
 def count_leave_p_out(n: int, p: int) -> int:
     """Return how many splits leave-p-out makes of n rows, without making them.
 
-    n, p: whole numbers, with 1 <= p < n <= 1000. There can be far too many splits to list.
+    n, p: whole numbers, with 1 <= p < n. With n up to 200, there are far too many splits to list.
 
     Returns the count. An integer is best; a float that is right to 9 digits will do.
 
@@ -161,9 +162,10 @@ def monte_carlo_splits(n: int, n_test: int, n_splits: int, rng: np.random.Genera
     n, n_test, n_splits: whole numbers, with 1 <= n_test < n and n_splits at least 1.
     rng: a numpy.random.Generator. Use no other source of randomness.
 
-    Returns (or yields) n_splits pairs (train, test) of integer row indices, in any order. Each test
-    holds n_test different rows, and its train holds all the others. Every such test set is equally
+    Returns (or yields) n_splits pairs (train, test) of integer row indices. Each test holds n_test
+    different rows, and its train holds all the others, in any order. Every such test set is equally
     likely, whatever the other splits drew, so test sets may overlap or even repeat.
+    The caller may keep the pairs, so a later pair must not overwrite an earlier one.
 
     >>> splits = monte_carlo_splits(10, 3, 2, np.random.default_rng(0))
     >>> [(len(train), len(test)) for train, test in splits]
