@@ -47,7 +47,9 @@ def two_groups(rng: np.random.Generator) -> Cases:
     """two groups"""
     yield case([np.array([1]), shuffled_labels(rng, [0, 1], [6, 3])], root_impurity)
     yield case([np.repeat([0, 1], row) for row in _skewed(rng, 2)], root_impurity)
-    yield case([np.repeat([0, 1], [rng.integers(3, 9), 2]), np.array([1, 1])], extra_classes)
+    yield case(
+        [shuffled_labels(rng, [0, 1], [rng.integers(3, 9), 2]), np.array([1, 1])], extra_classes
+    )
     yield case([np.array([0, 1, 1, 1]), np.array([0, 0, 1, 1])], root_impurity)
 
 

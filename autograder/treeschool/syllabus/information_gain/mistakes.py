@@ -195,9 +195,7 @@ GAIN_RATIO = [
     Mistake(
         "divisor always in bits",
         "The divisor is the column's entropy whatever is passed in. Use `impurity` for it too.",
-        {
-            "split_information = impurity(x)": f"own_{OWN_ENTROPY}split_information = own_impurity(x)"
-        },
+        {"split_information = impurity(x)": f"_{OWN_ENTROPY}split_information = _impurity(x)"},
     ),
 ]
 
