@@ -6,8 +6,6 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
-from nbgrader.utils import parse_utc
-
 from treeschool.grading.reading import MAX_BYTES
 from treeschool.grading.result import Status
 
@@ -140,6 +138,10 @@ def _extras(files: list[Path], folder: Path) -> dict[str, bytes]:
 
 
 def _timestamp(content: bytes) -> datetime | None:
+    if not content:
+        return None
+    from nbgrader.utils import parse_utc  # Not at the top: Gradescope's host has no nbgrader.
+
     try:
         text = content.decode().strip()
         return parse_utc(text) if text else None

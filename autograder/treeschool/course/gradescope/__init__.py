@@ -1,0 +1,1 @@
+"""Gradescope: `bundle` writes the autograder zip, and the rest runs on Gradescope's host."""

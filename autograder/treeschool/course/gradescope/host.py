@@ -1,0 +1,89 @@
+"""What the zip's two scripts run on Gradescope's host, which has NumPy but no nbgrader."""
+
+import json
+import sys
+import traceback
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from treeschool.course.files import write_whole
+from treeschool.course.gradescope import results
+from treeschool.course.gradescope.visible import check_visible
+from treeschool.course.record import Record, course_paper
+from treeschool.course.submissions import read_submission
+from treeschool.errors import TreeschoolError
+from treeschool.grading.grader import grade
+from treeschool.grading.paper import Paper, rubric_for
+from treeschool.grading.reading import Notebook, Unreadable, read_notebook
+from treeschool.grading.result import Status
+from treeschool.grading.sandbox import Trust
+
+# Where the host lacks Landlock, run_autograder's file permissions keep this user out.
+HOST = Trust(allow_unconfined=True, user="nobody")
+
+
+def write_results(autograder: Path, trust: Trust = HOST) -> None:
+    try:
+        outcome = _grade_folder(_bundled_paper(autograder, trust), autograder / "submission")
+    except Exception as problem:
+        traceback.print_exc()  # Gradescope shows this to the staff alone.
+        outcome = results.fault(f"{type(problem).__name__}: {problem}")
+    write_whole(autograder / "results" / "results.json", json.dumps(outcome, indent=1).encode())
+
+
+def rehearse(autograder: Path, trust: Trust = HOST) -> None:
+    """Grade the source notebook, so that a host that lacks something fails before students come."""
+    paper = _bundled_paper(autograder, trust)
+    rubric = rubric_for(paper)
+    result = grade(paper, paper.source, rubric.source_name)
+    if result.status != Status.GRADED:
+        raise TreeschoolError(f"This host cannot grade {rubric.source_name}. {result.reason}")
+    test_cells = {cell.grade_id for cell in rubric.test_cells}
+    if unfair := [str(e) for e in result.exercises if e.cell in test_cells and not e.passed]:
+        advice = (
+            f"The answers in {rubric.source_name} fail these test cells here. Mend the cells, or "
+            "name the libraries that they need in the course's gradescope_requirements.txt. "
+            "Then write the zip again."
+        )
+        raise TreeschoolError("\n".join([*unfair, advice]))
+    print(f"Ready. Set the autograder's points to {result.points:g}.")
+
+
+def _bundled_paper(autograder: Path, trust: Trust) -> Paper:
+    root = autograder / "source" / "course"
+    record = Record.read(root)
+    [assignment] = record.contracts
+    return course_paper(root, record.seed, root / "source" / assignment, trust)
+
+
+def _grade_folder(paper: Paper, folder: Path) -> results.Json:
+    with suppress(OSError):
+        (folder / "timestamp.txt").unlink()  # Gradescope keeps the time, and this needs nbgrader.
+    submission = read_submission(folder, paper.assignment, "")
+    if submission.problem:
+        return results.not_graded(*submission.problem)
+    try:
+        notebook = _without_outputs(read_notebook(submission.content))
+        submission = replace(submission, content=b"", extras={})
+        # This goes first, so that the hidden run cannot leave anything behind for it to show.
+        visible = check_visible(paper, notebook)
+    except Unreadable as problem:
+        return results.not_graded(Status.NEEDS_A_PERSON, f"{submission.file_name} {problem}.")
+    hidden = grade(paper, notebook, submission.file_name)
+    if hidden.status != Status.GRADED:
+        return results.fault(hidden.reason)
+    return results.graded(visible, hidden, submission.notes)
+
+
+def _without_outputs(notebook: Notebook) -> Notebook:
+    """The host has 768 MB, and the student's process may need more than half of it."""
+    return replace(notebook, cells=[replace(c, outputs=[], attachments={}) for c in notebook.cells])
+
+
+if __name__ == "__main__":
+    action = {"grade": write_results, "rehearse": rehearse}[sys.argv[1]]
+    try:
+        action(Path(sys.argv[2]))
+    except TreeschoolError as problem:
+        sys.exit(str(problem))

@@ -1,0 +1,32 @@
+"""Run the visible checks alone, for feedback that is shown before grades are published.
+
+A function can return anything that its process holds, and a student can hand in again and again.
+So this run holds no hidden case, no test cell, and no model answer as a stand-in.
+"""
+
+from treeschool.grading.grader import Marking
+from treeschool.grading.paper import Paper, Rubric
+from treeschool.grading.reading import Notebook
+from treeschool.grading.result import ExerciseResult, Result
+from treeschool.syllabus.key import Key
+
+
+def check_visible(paper: Paper, notebook: Notebook) -> Result:
+    """The scores in this result mean nothing. Another assignment's notebook raises Unreadable."""
+    return _MarkingWithoutStandIns(_VisibleRubric(paper), notebook).result()
+
+
+class _VisibleRubric(Rubric):
+    def __init__(self, paper: Paper) -> None:
+        super().__init__(paper)
+        self.test_cells = []
+
+    def key(self, name: str) -> Key:
+        key = Key(self.assignment, self.exercises[name], seed=None)
+        key.groups = {"visible": key.visible}  # Judging shares the points among groups.
+        return key
+
+
+class _MarkingWithoutStandIns(Marking):
+    def exercise(self, name: str, stand_ins: bool = True) -> ExerciseResult:
+        return super().exercise(name, stand_ins=False)
