@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from .arguments import checked, finite, labels, not_empty, whole
-from .tree_arguments import features, impurity_name
+from .arguments import checked, labels, not_empty, whole
+from .tree_arguments import features, impurity_name, targets
 
 Split = tuple[int, float]
 
@@ -36,22 +36,29 @@ def best_boundary(x: np.ndarray, costs: np.ndarray, min_samples_leaf: int) -> tu
 
 
 @checked(
-    X=features, y=labels, criterion=impurity_name, min_samples_leaf=whole(1), same_length=("X", "y")
+    X=not_empty(features),
+    y=labels,
+    criterion=impurity_name,
+    min_samples_leaf=whole(1),
+    same_length=("X", "y"),
 )
 def best_split(
     X: np.ndarray, y: np.ndarray, criterion: str = "entropy", min_samples_leaf: int = 1
 ) -> Split | None:
     """Return (feature, threshold) of a legal cut with the highest gain, or None if none is legal.
 
-    X: shape (n, d), numbers. y: shape (n,), labels of one sortable type, any number of classes.
+    X: shape (n, d), numbers, with n >= 1.
+    y: shape (n,). Labels of one sortable type, any number of classes.
     criterion: "entropy" or "gini".
     min_samples_leaf: a cut is legal if each side gets at least this many rows.
 
     A row goes left when X[row, feature] <= threshold. The gain is the impurity of y minus the
     size-weighted impurity of the two sides. Return a best legal cut even if it gains nothing. If
-    several tie, any of them will do. If all labels are equal, None is right too.
+    several tie, any of them will do, and so will any threshold that divides the rows alike.
+    If all labels are equal, None is right too.
 
-    Not graded: NaN in X marks a missing value. It is never <= a threshold, so it goes right.
+    Not graded: NaN in X marks a missing value. It is never <= a threshold, so it goes right, and
+    one possible cut parts the known values from the missing.
 
     >>> best_split(np.array([[7.0, 1.0], [7.0, 2.0], [7.0, 4.0]]), np.array(["a", "a", "b"]))
     (1, 3.0)
@@ -76,7 +83,7 @@ def best_split(
     return best
 
 
-@checked(y=not_empty(finite(1)))
+@checked(y=not_empty(targets))
 def mean_leaf(y: np.ndarray) -> dict[str, float]:
     """Return the leaf {"value": v} whose v has the least squared error on these targets.
 
@@ -88,7 +95,7 @@ def mean_leaf(y: np.ndarray) -> dict[str, float]:
     return {"value": float(np.mean(y))}
 
 
-@checked(y=finite(1))
+@checked(y=targets)
 def squared_error(y: np.ndarray) -> float:
     """Return the mean squared distance of the targets from their mean.
 
@@ -104,7 +111,31 @@ def squared_error(y: np.ndarray) -> float:
     return float(np.mean((y - np.mean(y)) ** 2))
 
 
-@checked(X=features, y=finite(1), min_samples_leaf=whole(1), same_length=("X", "y"))
+@checked(y=not_empty(targets))
+def cut_errors(y: np.ndarray) -> np.ndarray:
+    """Return the size-weighted squared error of every way to cut y into a front and a back.
+
+    y: shape (n,), with n >= 1, in the order given. Floats or integers, which may all lie far from
+        zero, such as near 1e9.
+
+    Returns shape (n - 1,). Entry i is for the cut between y[i] and y[i + 1]: the squared error of
+    each side, times that side's share of the rows, summed.
+
+    This exercise is about speed. One sweep, in NumPy or a plain loop, takes well under a second on
+    100,000 rows. Going over the rows again for each cut runs out of time.
+
+    >>> cut_errors(np.array([0.0, 0.0, 3.0]))
+    array([1.5, 0. ])
+    """
+    centred = y - np.mean(y)  # Squares near 1e18 would round the differences away.
+    n_left = np.arange(1, len(y))
+    n_right = len(y) - n_left
+    left = np.cumsum(centred)[:-1]
+    right = np.sum(centred) - left
+    return (np.sum(centred**2) - left**2 / n_left - right**2 / n_right) / len(y)
+
+
+@checked(X=not_empty(features), y=targets, min_samples_leaf=whole(1), same_length=("X", "y"))
 def best_regression_split(X: np.ndarray, y: np.ndarray, min_samples_leaf: int = 1) -> Split | None:
     """Return (feature, threshold) of a legal cut with the least error, or None if none is legal.
 
@@ -114,22 +145,19 @@ def best_regression_split(X: np.ndarray, y: np.ndarray, min_samples_leaf: int = 
 
     A row goes left when X[row, feature] <= threshold. A cut's error is the size-weighted squared
     error of its two sides. Return a best legal cut even if it gains nothing. If several tie, any
-    of them will do. If all targets are equal, None is right too.
+    of them will do, and so will any threshold that divides the rows alike. If all targets are
+    equal, None is right too.
 
-    Not graded: NaN in X marks a missing value. It is never <= a threshold, so it goes right.
+    Not graded: NaN in X marks a missing value. It is never <= a threshold, so it goes right, and
+    one possible cut parts the known values from the missing.
 
     >>> best_regression_split(np.array([[1.0], [2.0], [4.0]]), np.array([10.0, 11.0, 20.0]))
     (0, 3.0)
     """
-    centred = y - np.mean(y)  # Squares of sums near 1e9 would round the differences away.
-    n_left = np.arange(1, len(y))
-    n_right = len(y) - n_left
     best, lowest = None, np.inf
     for feature in range(X.shape[1]):
         order = np.argsort(X[:, feature])
-        left = np.cumsum(centred[order])[:-1]
-        right = np.sum(centred) - left
-        costs = -(left**2 / n_left + right**2 / n_right)
+        costs = cut_errors(y[order])
         cost, threshold = best_boundary(X[order, feature], costs, min_samples_leaf)
         if cost < lowest:
             best, lowest = (feature, threshold), cost

@@ -1,12 +1,15 @@
 """A tree held in three arrays, which is quicker to build and to walk than nested dicts."""
 
 from dataclasses import dataclass
+from operator import index
 from typing import Any
 
 import numpy as np
 
 Tree = dict[str, Any]
 LEAF = -1
+# Rows walk down in groups that fit the processor's cache, and leave them every few steps.
+ROWS_AT_ONCE, STEPS_AT_ONCE = 10_000, 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,18 +25,33 @@ class FlatTree:
 
     @classmethod
     def from_dict(cls, tree: Tree) -> "FlatTree":
+        try:
+            return cls._read(tree)
+        except (AttributeError, KeyError, TypeError):
+            raise ValueError(
+                'must be made of dicts with "value", or with "feature", "threshold", '
+                '"left" and "right"'
+            ) from None
+
+    @classmethod
+    def _read(cls, tree: Tree) -> "FlatTree":
         nodes, features, thresholds, values = [tree], [], [], []
         for node in nodes:  # The list grows as we go.
-            if node.get("left") is None:
+            left = node.get("left")
+            if left is None:
                 features.append(LEAF)
                 values.append(node["value"])
             else:
-                features.append(node["feature"])
+                features.append(index(node["feature"]))
                 thresholds.append(node["threshold"])
-                nodes += node["left"], node["right"]
-        feature, leaf_values = np.array(features), np.array(values)
+                nodes.append(left)
+                nodes.append(node["right"])
+        feature, leaf_values = np.fromiter(features, np.intp, len(nodes)), np.array(values)
+        inner, leaves = np.flatnonzero(feature >= 0), np.flatnonzero(feature < 0)
+        if len(inner) != len(thresholds):
+            raise ValueError("must not ask for a negative feature")
         threshold, value = np.zeros(len(nodes)), np.zeros(len(nodes), leaf_values.dtype)
-        threshold[feature != LEAF], value[feature == LEAF] = thresholds, leaf_values
+        threshold[inner], value[leaves] = np.fromiter(thresholds, float, len(inner)), leaf_values
         return cls(feature, threshold, value)
 
     def to_dict(self) -> Tree:
@@ -53,13 +71,23 @@ class FlatTree:
         return 2 * np.cumsum(self.feature != LEAF)
 
     def leaves(self, X: np.ndarray) -> np.ndarray:
-        """Return the node that each row ends in. All rows take each step down together."""
-        right = self.right_children()
-        reached = np.zeros(len(X), dtype=np.intp)
-        rows = np.arange(len(X))
-        while len(rows := rows[self.feature[reached[rows]] != LEAF]):
-            node = reached[rows]
-            reached[rows] = right[node] - (X[rows, self.feature[node]] <= self.threshold[node])
+        """Return the node that each row ends in. Many rows take each step down together."""
+        if self.feature.max() >= X.shape[1]:
+            raise ValueError(f"asks for column {self.feature.max()}, which X lacks")
+        is_leaf = self.feature == LEAF
+        # A leaf sends its rows right, to itself, so that they need not be taken out at once.
+        right = np.where(is_leaf, np.arange(len(is_leaf)), self.right_children())
+        threshold = np.where(is_leaf, np.nan, self.threshold)
+        cells, reached = X.ravel(), np.zeros(len(X), dtype=np.intp)
+        for start in range(0, 0 if is_leaf[0] else len(X), ROWS_AT_ONCE):
+            rows = np.arange(start, min(start + ROWS_AT_ONCE, len(X)))
+            while len(rows):
+                node, first_cell = reached[rows], rows * X.shape[1]
+                for _ in range(STEPS_AT_ONCE):
+                    x = cells.take(first_cell + self.feature.take(node))
+                    node = right.take(node) - (x <= threshold.take(node))
+                reached[rows] = node
+                rows = rows.compress(~is_leaf.take(node))
         return reached
 
     def predict(self, X: np.ndarray) -> np.ndarray:

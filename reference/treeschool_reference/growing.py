@@ -1,14 +1,17 @@
 """The one tree grower: classification and regression, every stopping rule, and forests."""
 
 import heapq
+import itertools
 from dataclasses import dataclass
 
 import numpy as np
 
 from .flat import LEAF, FlatTree
-from .splitting import Classes, Level, Numbers, SortedColumns, best_cuts
+from .splitting import Cuts, Entropy, Gini, Level, SortedColumns, Splitter, SquaredError
 
+# Small trees are grown side by side, until their rows make arrays of about this length.
 ROWS_AT_ONCE = 20_000
+# A gain that is truly zero can come out a little above it.
 GAIN_TOLERANCE = 1e-12
 
 
@@ -33,12 +36,23 @@ class Limits:
     max_leaves: int | None = None
     max_features: int | None = None
 
+    def too_deep_to_split(self, depth: int) -> bool:
+        return depth == self.max_depth or depth + 1 == self.max_leaves
+
+    def worth_splitting(self, total_gain: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+        if self.min_gain is None:
+            return total_gain > -np.inf
+        return total_gain / sizes > self.min_gain + GAIN_TOLERANCE
+
+
+NO_LIMITS = Limits()
+
 
 def grow(
     X: np.ndarray | SortedColumns,
     y: np.ndarray,
     criterion: str,
-    limits: Limits = Limits(),
+    limits: Limits = NO_LIMITS,
     rng: np.random.Generator | None = None,
 ) -> FlatTree:
     """Grow one tree on all rows. See `grow_many`."""
@@ -50,7 +64,7 @@ def grow_many(
     y: np.ndarray,
     criterion: str,
     samples: np.ndarray,
-    limits: Limits = Limits(),
+    limits: Limits = NO_LIMITS,
     rng: np.random.Generator | None = None,
 ) -> list[FlatTree]:
     """Grow one tree on each sample. The arguments are taken as already checked.
@@ -62,50 +76,69 @@ def grow_many(
     """
     columns = X if isinstance(X, SortedColumns) else SortedColumns(X)
     size = samples.shape[1]
-    target = Numbers(y) if criterion == "squared_error" else Classes(y, criterion, size)
+    if criterion == "entropy":
+        splitter = Splitter(columns, Entropy(y, size))
+    else:
+        splitter = Splitter(columns, {"gini": Gini, "squared_error": SquaredError}[criterion](y))
     step = max(1, ROWS_AT_ONCE // size)
     batches = (samples[start : start + step] for start in range(0, len(samples), step))
-    return [tree for batch in batches for tree in _grow(columns, target, batch, limits, rng)]
+    return [tree for batch in batches for tree in _grow_together(splitter, batch, limits, rng)]
 
 
-def _grow(
-    columns: SortedColumns,
-    target: Classes | Numbers,
-    samples: np.ndarray,
-    limits: Limits,
-    rng: np.random.Generator | None,
+def _grow_together(
+    splitter: Splitter, samples: np.ndarray, limits: Limits, rng: np.random.Generator | None
 ) -> list[FlatTree]:
+    """Grow several trees side by side, one level in each pass."""
     level = Level(samples.ravel(), np.full(len(samples), samples.shape[1]))
-    owner = np.arange(len(samples))
-    levels: list[tuple[np.ndarray, ...]] = []
-    while len(owner):
-        feature, (threshold, gain) = np.full(len(owner), LEAF), np.zeros((2, len(owner)))
-        levels.append((owner, feature, threshold, target.values(level), gain))
-        y = target.y[level.rows]
-        is_open = np.minimum.reduceat(y, level.starts) < np.maximum.reduceat(y, level.starts)
+    owner = np.arange(len(samples))  # The tree of each node on this level.
+    nodes, splits, count = [], [], 0  # Nodes are numbered in the order that they are met.
+    for depth in itertools.count():
+        value, is_open, summary = splitter.criterion.summarise(level)
+        nodes.append((owner, value))
+        first, count = count, count + len(owner)
         is_open &= level.sizes >= limits.min_samples_split
-        if len(levels) - 1 == limits.max_depth or len(levels) == limits.max_leaves:
+        inner = is_open.nonzero()[0]
+        if limits.too_deep_to_split(depth) or not len(inner) or not splitter.columns.d:
             break
-        if not is_open.any() or not columns.d:
-            break
-        level = level.only(is_open)
-        features = np.tile(np.arange(columns.d)[:, None], len(level.sizes))
-        if limits.max_features is not None:
-            assert rng is not None
-            features = rng.permuted(features, axis=0)[: limits.max_features]
-        f, t, g, n_left, rows = best_cuts(columns, target, level, features, limits.min_samples_leaf)
-        least = -np.inf if limits.min_gain is None else limits.min_gain + GAIN_TOLERANCE
-        worth_it = g / level.sizes > least
-        inner = np.flatnonzero(is_open)[worth_it]
-        feature[inner], threshold[inner], gain[inner] = f[worth_it], t[worth_it], g[worth_it]
-        sizes = np.column_stack([n_left, level.sizes - n_left])[worth_it].ravel()
-        level, owner = Level(rows[level.spread(worth_it)], sizes), owner[inner].repeat(2)
-    owner, feature, threshold, value, gain = map(np.concatenate, zip(*levels))
+        if len(inner) < len(owner):
+            level, summary = level.only(is_open), summary.take(inner, axis=1)
+
+        features = _draw_features(splitter.columns.d, limits.max_features, len(inner), rng)
+        cuts, rows = splitter.best_cuts(level, summary, features, limits.min_samples_leaf)
+        level = Level(rows, level.sizes)
+        worth_it = limits.worth_splitting(cuts.gain, level.sizes)
+        if not worth_it.all():
+            level, inner = level.only(worth_it), inner[worth_it]
+            cuts = Cuts(*(part[worth_it] for part in cuts))
+            if not len(inner):
+                break
+        splits.append((first + inner, cuts.below, cuts.above, cuts.gain))
+        level, owner = level.divided(cuts.n_left), owner[inner].repeat(2)
+
+    owner, value = map(np.concatenate, zip(*nodes))
+    feature, threshold, gain = np.full(count, LEAF), np.zeros(count), np.zeros(count)
+    if splits:
+        inner, below, above, gains = map(np.concatenate, zip(*splits))
+        feature[inner], threshold[inner] = splitter.columns.question(below, above)
+        gain[inner] = gains
     trees = []
-    for own in np.split(np.argsort(owner, kind="stable"), np.cumsum(np.bincount(owner))[:-1]):
+    for index in range(len(samples)):
+        own = (owner == index).nonzero()
         tree = FlatTree(feature[own], threshold[own], value[own])
         trees.append(_best_first(tree, gain[own], limits.max_leaves) if limits.max_leaves else tree)
     return trees
+
+
+def _draw_features(
+    d: int, count: int | None, nodes: int, rng: np.random.Generator | None
+) -> np.ndarray:
+    """Return a column of features for each node, or one column if every node takes them all."""
+    everything = np.arange(d)[:, None]
+    if count is None:
+        return everything
+    if rng is None:
+        raise ValueError("max_features needs an rng")
+    return rng.permuted(everything.repeat(nodes, axis=1), axis=0)[:count]
 
 
 def _best_first(tree: FlatTree, gain: np.ndarray, max_leaves: int) -> FlatTree:

@@ -4,26 +4,49 @@ NumPy is quick on long arrays and slow on many short ones, and most nodes of a t
 the rows of all the nodes are laid end to end, and sorted and summed together.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
+# Columns are swept in blocks of about this many numbers, which stay in the processor's cache.
+BLOCK = 30_000
+# What a cut's gain gets added if its neighbours differ, and if they are equal.
+PENALTY = np.array([0, -np.inf])
+
+# From y, with a line for each column that it is sorted by, to the gain of a cut after each row.
+# Gains are multiplied by the node's rows.
+Gains = Callable[[np.ndarray], np.ndarray]
+
 
 class SortedColumns:
-    """X with every column sorted once, for any number of trees to share. NaN sorts last.
+    """X with every column sorted once, for any number of trees to share.
 
-    The sorted columns lie end to end. A position among them is called a place.
+    A place is an index into the sorted columns, laid end to end. A missing value is stored as
+    infinity, so it sorts last and falls to the right of every threshold.
     """
 
     def __init__(self, X: np.ndarray) -> None:
         self.n, self.d = X.shape
-        columns = np.ascontiguousarray(X.T, dtype=float)
-        order = np.argsort(columns, axis=1)
+        columns = np.fmin(X.T, np.inf, dtype=float, order="C")
+        order = columns.argsort(axis=1)
         cells = (order + self.n * np.arange(self.d)[:, None]).ravel()
         self.row_at = order.ravel()
-        self.value_at = columns.ravel()[cells]
-        self.place_of = np.empty_like(cells)
+        self.value_at = columns.take(cells)
+        self.place_of = np.empty(X.size, index_type(X.size))
         self.place_of[cells] = np.arange(X.size)
+
+    def question(self, below: np.ndarray, above: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Return the feature and threshold that part two places."""
+        low, high = self.value_at[below], self.value_at[above]
+        middle = low / 2 + high / 2
+        # Between neighbouring floats the midpoint can round up. Next to a missing value it is inf.
+        return below // self.n, np.where(middle < high, middle, low)
+
+
+def index_type(count: int) -> type:
+    """Narrow integers sort twice as fast."""
+    return np.int32 if count < 2**31 else np.int64
 
 
 class Level:
@@ -31,7 +54,7 @@ class Level:
 
     def __init__(self, rows: np.ndarray, sizes: np.ndarray) -> None:
         self.rows, self.sizes = rows, sizes
-        self.ends = np.cumsum(sizes)
+        self.ends = sizes.cumsum()
         self.starts = self.ends - sizes
 
     def spread(self, per_node: np.ndarray) -> np.ndarray:
@@ -39,92 +62,180 @@ class Level:
         return per_node.repeat(self.sizes, axis=-1)
 
     def total(self, per_row: np.ndarray) -> np.ndarray:
-        return np.add.reduceat(per_row, self.starts, axis=-1)
+        return np.add.reduceat(per_row, self.starts)
+
+    def least(self, per_row: np.ndarray) -> np.ndarray:
+        return np.minimum.reduceat(per_row, self.starts)
+
+    def most(self, per_row: np.ndarray) -> np.ndarray:
+        return np.maximum.reduceat(per_row, self.starts)
 
     def only(self, keep: np.ndarray) -> "Level":
         return Level(self.rows[self.spread(keep)], self.sizes[keep])
 
-    def running_sums(self, per_row: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Return the sums within its node up to and including each row, and after it."""
-        running = np.cumsum(per_row, axis=-1)
-        at_ends = running[..., self.ends - 1]
-        before_starts = running[..., self.starts] - per_row[..., self.starts]
-        return running - self.spread(before_starts), self.spread(at_ends) - running
+    def divided(self, n_left: np.ndarray) -> "Level":
+        """Make two nodes of each: its first `n_left` rows, and the others."""
+        sizes = n_left.repeat(2)
+        sizes[1::2] = self.sizes - n_left
+        return Level(self.rows, sizes)
 
 
-class Classes:
-    """Labels, judged by entropy or Gini impurity."""
+class Sides(NamedTuple):
+    """How many rows go each way when a node is cut after each of its rows."""
 
-    def __init__(self, y: np.ndarray, criterion: str, most_rows: int) -> None:
-        self.classes, self.y = np.unique(y, return_inverse=True)
-        self.criterion = criterion
-        counts = np.arange(most_rows + 1)
-        self.c_log_c = counts * np.log2(np.maximum(counts, 1))
+    left: np.ndarray
+    right: np.ndarray
 
-    def _indicators(self, y: np.ndarray) -> Iterator[np.ndarray]:
-        return ((y == code).astype(np.intp) for code in range(len(self.classes)))
-
-    def values(self, level: Level) -> np.ndarray:
-        counts = [level.total(member) for member in self._indicators(self.y[level.rows])]
-        return self.classes[np.argmax(counts, axis=0)]
-
-    def scores(
-        self, level: Level, y: np.ndarray, n_left: np.ndarray, n_right: np.ndarray
-    ) -> np.ndarray:
-        sums = map(level.running_sums, self._indicators(y))
-        if self.criterion == "gini":
-            return sum(a * a / n_left + b * b / np.maximum(n_right, 1) for a, b in sums)
-        table = self.c_log_c
-        return sum(table[a] + table[b] for a, b in sums) - (table[n_left] + table[n_right])
+    def balance(self) -> np.ndarray:
+        """Return 1/left + 1/right. A left side whose sum is s above par gains this times s**2."""
+        return 1 / self.left + 1 / np.maximum(self.right, 1)
 
 
-class Numbers:
-    """Targets, judged by squared error."""
+class SquaredError:
+    """Numeric targets. A node's summary: its lowest y, its range, and its mean above the lowest."""
 
     def __init__(self, y: np.ndarray) -> None:
         self.y = np.asarray(y, dtype=float)
 
-    def values(self, level: Level) -> np.ndarray:
-        first = self.y[level.rows[level.starts]]
-        return first + level.total(self.y[level.rows] - level.spread(first)) / level.sizes
+    def summarise(self, level: Level) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Return each node's prediction, whether its y differ, and what `gains` needs to know."""
+        y = self.y[level.rows]
+        low = level.least(y)
+        width = level.most(y) - low
+        above = level.total(y - level.spread(low)) / level.sizes
+        return low + above, width > 0, np.array([low, width, above])
 
-    def scores(
-        self, level: Level, y: np.ndarray, n_left: np.ndarray, n_right: np.ndarray
-    ) -> np.ndarray:
-        a, b = level.running_sums(y - level.spread(self.values(level)))
-        return a * a / n_left + b * b / np.maximum(n_right, 1)
+    def gains(self, level: Level, sides: Sides, summary: np.ndarray) -> Gains:
+        # Nodes share one running sum. Centred and scaled, none drowns the next in rounding error.
+        low, width, above = level.spread(summary)
+        weight = sides.balance() * width**2
+
+        def gains(y: np.ndarray) -> np.ndarray:
+            return ((y - low - above) / width).cumsum(axis=1) ** 2 * weight
+
+        return gains
 
 
-def threshold_between(low: np.ndarray, high: np.ndarray) -> np.ndarray:
-    """Return the midpoint, or `low` where the midpoint rounds up to `high` or `high` is NaN."""
-    middle = low / 2 + high / 2
-    return np.where(middle < high, middle, low)
+class Classes:
+    """Labels, numbered from 0. A node's summary is its count of each."""
+
+    def __init__(self, y: np.ndarray) -> None:
+        self.classes, codes = np.unique(y, return_inverse=True)
+        self.y = codes.astype(np.min_scalar_type(len(self.classes)))
+
+    def summarise(self, level: Level) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Return each node's prediction, whether its y differ, and what `gains` needs to know."""
+        k, nodes = len(self.classes), len(level.sizes)
+        cells = level.spread(np.arange(0, nodes * k, k)) + self.y[level.rows]
+        counts = np.bincount(cells, minlength=nodes * k).reshape(nodes, k).T.copy()
+        return self.classes[counts.argmax(axis=0)], counts.max(axis=0) < level.sizes, counts
+
+    def running_counts(self, y: np.ndarray, code: int) -> np.ndarray:
+        return (y == code).astype(np.intp).cumsum(axis=1)
 
 
-def best_cuts(
-    columns: SortedColumns,
-    target: Classes | Numbers,
-    level: Level,
-    features: np.ndarray,
-    min_samples_leaf: int,
-) -> tuple[np.ndarray, ...]:
-    nodes = np.arange(len(level.sizes))
-    offset = level.spread(nodes * len(columns.place_of))
-    places = np.sort(columns.place_of[level.spread(features * columns.n) + level.rows] + offset)
-    places -= offset
-    rows, x = columns.row_at[places], columns.value_at[places]
-    positions = np.arange(len(level.rows))
-    n_left = positions + 1 - level.spread(level.starts)
-    n_right = level.spread(level.sizes) - n_left
-    scores = target.scores(level, target.y[rows], n_left, n_right)
-    unsplit = scores[0, level.ends - 1]
-    scores[:, np.minimum(n_left, n_right) < min_samples_leaf] = -np.inf
-    scores[:, :-1][(x[:, :-1] == x[:, 1:]) | np.isnan(x[:, :-1])] = -np.inf
-    by_feature = np.maximum.reduceat(scores, level.starts, axis=1)
-    slot, best = by_feature.argmax(axis=0), by_feature.max(axis=0)
-    chosen = level.spread(slot), positions
-    cut = np.minimum.reduceat(
-        np.where(scores[chosen] == level.spread(best), positions, len(positions)), level.starts
-    )
-    threshold = threshold_between(x[slot, cut], x[slot, np.minimum(cut + 1, len(positions) - 1)])
-    return features[slot, nodes], threshold, best - unsplit, n_left[cut], rows[chosen]
+class Gini(Classes):
+    """Gini impurity is the squared error of "is it this class?", summed over the classes."""
+
+    def gains(self, level: Level, sides: Sides, summary: np.ndarray) -> Gains:
+        # Two classes mirror each other, so one of them tells all.
+        counts, copies = (summary[:1], 2) if len(summary) == 2 else (summary, 1)
+        before = level.spread(counts.cumsum(axis=1) - counts)
+        par = before + sides.left * level.spread(counts / level.sizes)
+        weight = copies * sides.balance()
+
+        def gains(y: np.ndarray) -> np.ndarray:
+            total = (self.running_counts(y, 0) - par[0]) ** 2
+            for code in range(1, len(counts)):
+                total += (self.running_counts(y, code) - par[code]) ** 2
+            total *= weight
+            return total
+
+        return gains
+
+
+class Entropy(Classes):
+    """For n rows with class counts c, n times the entropy is n log n - sum(c log c)."""
+
+    def __init__(self, y: np.ndarray, most_rows: int) -> None:
+        super().__init__(y)
+        counts = np.arange(most_rows + 1)
+        self.c_log_c = counts * np.log2(np.maximum(counts, 1))
+
+    def gains(self, level: Level, sides: Sides, summary: np.ndarray) -> Gains:
+        c_log_c = self.c_log_c.take
+        parent = c_log_c(level.sizes) - c_log_c(summary).sum(axis=0)
+        fixed = level.spread(parent) - c_log_c(sides.left) - c_log_c(sides.right)
+        counts = level.spread(summary)
+        before = level.spread((summary.cumsum(axis=1) - summary)[:-1])
+
+        def gains(y: np.ndarray) -> np.ndarray:
+            total, rest = fixed, sides.left
+            for code in range(len(before)):
+                left = self.running_counts(y, code) - before[code]
+                total = c_log_c(left) + c_log_c(counts[code] - left) + total
+                rest = rest - left
+            return c_log_c(rest) + c_log_c(counts[-1] - rest) + total
+
+        return gains
+
+
+class Cuts(NamedTuple):
+    """Each node's best cut, between two places. Where no cut is legal, the gain is -inf."""
+
+    below: np.ndarray
+    above: np.ndarray
+    gain: np.ndarray
+    n_left: np.ndarray
+
+
+class Splitter:
+    """Finds cuts for one X and y."""
+
+    def __init__(self, columns: SortedColumns, criterion: SquaredError | Gini | Entropy) -> None:
+        self.columns, self.criterion = columns, criterion
+        self.y_at = criterion.y[columns.row_at]
+
+    def best_cuts(
+        self, level: Level, summary: np.ndarray, features: np.ndarray, min_samples_leaf: int
+    ) -> tuple[Cuts, np.ndarray]:
+        """Return the cuts, and the level's rows with each node's left side first.
+
+        `features` has a column of candidates for each node, or one column for all of them.
+        """
+        positions = np.arange(len(level.rows))
+        n_left = positions + level.spread(1 - level.starts)
+        sides = Sides(n_left, level.spread(level.sizes) - n_left)
+        gains_of = self.criterion.gains(level, sides, summary)
+
+        places = self._sorted_places(level, features)
+        gains = np.empty(places.shape)
+        step = max(1, BLOCK // len(positions))
+        for start in range(0, len(features), step):
+            block = places[start : start + step].astype(np.intp)
+            x, found = self.columns.value_at.take(block), gains[start : start + step]
+            found[:] = gains_of(self.y_at.take(block))
+            found[:, :-1] += PENALTY.take(x[:, :-1] == x[:, 1:])
+
+        best_here = gains.max(axis=0)
+        best_here[level.ends - 1] = -np.inf
+        if min_samples_leaf > 1:
+            best_here[np.minimum(*sides) < min_samples_leaf] = -np.inf
+        gain = level.most(best_here)
+        winners = (best_here == level.spread(gain)).nonzero()[0]
+        cut = winners[winners.searchsorted(level.starts)]
+        line = gains[:, cut].argmax(axis=0)
+        chosen = places.take(level.spread(line * len(positions)) + positions)
+        cuts = Cuts(chosen[cut], chosen[cut + 1], gain, n_left[cut])
+        return cuts, self.columns.row_at.take(chosen)
+
+    def _sorted_places(self, level: Level, features: np.ndarray) -> np.ndarray:
+        """Sort each node's rows by each of its features, in one go: by node, and then by place."""
+        cells = features * self.columns.n
+        cells = level.rows + (cells if cells.shape[1] == 1 else level.spread(cells))
+        size, nodes = len(self.y_at), len(level.sizes)
+        offset = level.spread(np.arange(0, nodes * size, size, index_type(nodes * size)))
+        keys = self.columns.place_of.take(cells) + offset
+        keys.sort()
+        keys -= offset
+        return keys

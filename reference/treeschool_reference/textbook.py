@@ -99,7 +99,7 @@ def predict_tree(tree: Tree, X: np.ndarray) -> np.ndarray:
     tree: a leaf {"value": v}, or an inner node
         {"feature": j, "threshold": t, "left": tree, "right": tree}. Values are of one type, such as
         integers, floats or strings.
-    X: shape (n, d), numbers. A row goes left when X[row, j] <= t.
+    X: shape (n, d), numbers, with n >= 1. A row goes left when X[row, j] <= t.
 
     Not graded: NaN in X marks a missing value. It is never <= a threshold, so it goes right.
 

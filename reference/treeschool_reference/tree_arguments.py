@@ -4,7 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from .arguments import array, one_of
+from .arguments import array, finite, one_of
+from .flat import FlatTree
+
+LARGEST_TARGET = 1e140
 
 impurity_name = one_of("entropy", "gini")
 
@@ -15,3 +18,15 @@ def features(value: Any) -> np.ndarray:
     if np.isinf(converted).any():
         raise ValueError("must not hold infinity")
     return converted
+
+
+def targets(value: Any) -> np.ndarray:
+    converted = finite(1)(value)
+    if (np.abs(converted) > LARGEST_TARGET).any():
+        raise ValueError(f"must stay within {LARGEST_TARGET}, or its squares overflow")
+    return converted
+
+
+def well_formed_tree(value: Any) -> Any:
+    FlatTree.from_dict(value)
+    return value

@@ -68,6 +68,7 @@ def draw_regions(
         if region.any() and not region.all():
             panel.contour(across, up, region, levels=[0.5], colors="#333333", linewidths=0.7)
         panel.scatter(*X[y == label].T, s=14, linewidths=0, label=str(label), **point_style(index))
+    panel.locator_params(nbins=5)
     extent = (across[0], across[-1], up[0], up[-1])
     panel.imshow(shades, extent=extent, origin="lower", aspect="auto", interpolation="nearest")
 

@@ -1,0 +1,143 @@
+"""Rules for cuts and trees. They look answers up in tables, which are worked out elsewhere."""
+
+from bisect import bisect_right
+from dataclasses import dataclass
+from typing import Any
+
+from ..plain import close
+from ..rules import Rule
+from ..show import show
+
+# Wide enough for an impurity with a small epsilon inside its log.
+TOLERANCE = 2e-6
+Finding = tuple[str, Any]  # What to tell the student, and the symptom.
+
+
+def _is_number(value: Any) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool) and value == value
+
+
+class Findings(Rule):
+    def find(self, value: Any) -> Finding | None:
+        raise NotImplementedError
+
+    def fault(self, value: Any) -> str | None:
+        finding = self.find(value)
+        return finding[0] if finding else None
+
+    def symptom(self, value: Any) -> Any:
+        finding = self.find(value)
+        return finding[1] if finding else None
+
+
+@dataclass(frozen=True)
+class BestCut(Findings):
+    """Any legal cut of least cost.
+
+    values: each column's distinct values, ascending.
+    costs: for each column, the cost of the cut above each value. None where that is not legal.
+    """
+
+    values: list[list[float]]
+    costs: list[list[float | None]]
+    lowest: float | None
+    pure: bool
+
+    def best(self) -> list[tuple[int, int]]:
+        return [
+            (feature, gap)
+            for feature, costs in enumerate(self.costs)
+            for gap, cost in enumerate(costs)
+            if cost is not None and self.lowest is not None and cost <= self.lowest + TOLERANCE
+        ]
+
+    def locate(self, feature: Any, threshold: Any) -> tuple[int, int]:
+        """Return the column, and the last of its values that goes left, or -1."""
+        if not (_is_number(feature) and _is_number(threshold)):
+            raise TypeError
+        column = range(len(self.values)).index(feature)
+        return column, bisect_right(self.values[column], threshold) - 1
+
+    def find(self, value: Any) -> Finding | None:
+        if value is None:
+            right = self.pure or self.lowest is None
+            return None if right else ("There is a legal cut here.", "no cut")
+        if not isinstance(value, list):
+            raise TypeError
+        feature, gap = self.locate(*value)
+        cost = self.costs[feature][gap] if gap >= 0 else None
+        if cost is None or self.lowest is None:
+            return "That cut leaves too few rows on one side.", "not legal"
+        if cost <= self.lowest + TOLERANCE:
+            return None
+        words = f"That cut leaves a weighted impurity of {cost:.6g}, the best {self.lowest:.6g}."
+        return words, cost
+
+    def expected(self, decimals: int) -> str:
+        if self.lowest is None:
+            return "None"
+        feature, gap = self.best()[0]
+        middle = sum(self.values[feature][gap : gap + 2]) / 2
+        return f"({feature}, {show(middle, decimals)}) or a cut as good"
+
+
+@dataclass(frozen=True)
+class RightTree(Findings):
+    """Any tree that is right at every node, however it breaks ties.
+
+    A node that must be a leaf has `leaf_values`, and `reason` says why it is one. Any other has
+    `cuts`, and the rules for both sides of each best cut.
+    """
+
+    rows: int
+    reason: str
+    leaf_values: list[Any]
+    cuts: BestCut | None
+    sides: dict[tuple[int, int], tuple["RightTree", "RightTree"]]
+
+    def find(self, value: Any) -> Finding | None:
+        waiting = [(self, value, "tree")]
+        for rule, node, path in waiting:  # Level by level, so the highest fault is the one told.
+            if finding := rule._find_here(node):
+                return f"At {path}, with {rule.rows} row(s): {finding[0]}", finding[1]
+            if rule.cuts:
+                rules = rule.sides[rule.cuts.locate(node["feature"], node["threshold"])]
+                for child, side in zip(rules, ("left", "right")):
+                    waiting.append((child, node[side], f"{path}[{side!r}]"))
+        return None
+
+    def _find_here(self, node: Any) -> Finding | None:
+        is_leaf = node.get("left") is None
+        if self.cuts and is_leaf:
+            return f"This is a leaf, but {self.reason}.", self.reason
+        if self.cuts:
+            return self.cuts.find([node["feature"], node["threshold"]])
+        if not is_leaf:
+            return f"This should be a leaf, because {self.reason}.", self.reason
+        if any(close(node["value"], right, 1e-6, 1e-14) for right in self.leaf_values):
+            return None
+        choices = " or ".join(map(show, self.leaf_values))
+        return f"The leaf holds {show(node['value'])}, not {choices}.", ["leaf", node["value"]]
+
+    def expected(self, decimals: int) -> str:
+        if self.cuts is None:
+            return show({"value": self.leaf_values[0]}, decimals)
+        return "a tree with a best cut at each inner node, and leaves where the docstring says"
+
+
+@dataclass(frozen=True)
+class SameRules(Rule):
+    """The right rules in any order, each with its conditions in order."""
+
+    rules: list[Any]
+
+    def fault(self, value: Any) -> str | None:
+        alike = isinstance(value, list) and len(value) == len(self.rules)
+        found = alike and all(any(close(got, rule) for got in value) for rule in self.rules)
+        return None if found else ""
+
+    def expected(self, decimals: int) -> str:
+        return f"{show(self.rules, decimals)} in any order"
+
+    def symptom(self, value: Any) -> Any:
+        return sorted(value, key=repr) if isinstance(value, list) else value
