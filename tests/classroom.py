@@ -1,10 +1,12 @@
 """What the tests share: commands as users run them, and notebooks as students hand them in."""
 
 import copy
+import csv
 import json
 import os
 import subprocess
 import sysconfig
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -86,3 +88,26 @@ def hand_in(course, student, notebook, assignment=A, name=None, timestamp=None):
 def configure(course, *lines):
     with (course / "nbgrader_config.py").open("a") as file:
         print(*lines, sep="\n", file=file)
+
+
+def exported(course, assignment=A):
+    """What `nbgrader export` says of each student."""
+    run("nbgrader", "export", cwd=course)
+    with (course / "grades.csv").open(newline="") as file:
+        rows = [row for row in csv.DictReader(file) if row["assignment"] == assignment]
+    return {row["student_id"]: row for row in rows}
+
+
+def gradebook(course):
+    """nbgrader's own view of the gradebook."""
+    from nbgrader.api import Gradebook
+
+    return Gradebook(f"sqlite:///{course / 'gradebook.db'}")
+
+
+@contextmanager
+def editing_source(course, assignment=A):
+    path = course / "source" / assignment / f"{assignment}.ipynb"
+    notebook = json.loads(path.read_bytes())
+    yield notebook
+    path.write_bytes(as_bytes(notebook))

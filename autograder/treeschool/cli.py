@@ -224,6 +224,8 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # jsonschema would spend 0.7 s building this optional parser, for a format that no notebook has.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    if os.name == "nt":
+        sys.exit("treeschool needs Linux or macOS: use WSL. Released notebooks run anywhere.")
     try:
         app()
     except (TreeschoolError, OSError) as problem:

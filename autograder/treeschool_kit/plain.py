@@ -23,18 +23,21 @@ def flatten(value: Any) -> Any:
         nonlocal room
         room -= item.size if isinstance(item, np.ndarray) else 1
         if room < 0 or depth > MAX_DEPTH:
-            raise ResultTooLarge("the result is far too large, or never ends")
+            raise ResultTooLarge("gave a result that is far too large, or never ends")
+        if item is None or type(item) in (bool, float, str):
+            return item
+        if type(item) in (list, tuple):
+            return [visit(part, depth + 1) for part in item]
         if isinstance(item, np.ndarray | np.generic):
             if item.dtype.kind in "biuU" or item.dtype.char in "efd":
                 return np.asarray(item).tolist()
             item = float(item) if isinstance(item, np.floating) else np.asarray(item).tolist()
-        if item is None or isinstance(item, bool):
-            return item
+            return visit(item, depth + 1)
         if isinstance(item, str):
             return "".join(item)
-        if isinstance(item, Integral):
+        if isinstance(item, int | Integral):
             if int(item).bit_length() > MAX_INTEGER_BITS:
-                raise ResultTooLarge("the number is far too large")
+                raise ResultTooLarge("gave a number that is far too large")
             return int(item)
         if isinstance(item, Number) and hasattr(item, "__float__"):
             return float(item)

@@ -14,17 +14,12 @@ from treeschool.build.kit import kit_name, kit_zip
 from treeschool.build.notebook import exercise_cells
 from treeschool.course.files import write_whole
 from treeschool.course.gradebook_cells import follow_source
-from treeschool.course.layout import CONFIG_FILE, Course
+from treeschool.course.layout import CONFIG_FILE, Course, read_config
 from treeschool.course.plugin import stock_generate
 from treeschool.course.record import FILE_NAME, Record, contracts_of
 from treeschool.errors import TreeschoolError
 from treeschool.grading.paper import Rubric
 
-NEW_CONFIG = """\
-c = get_config()  # noqa: F821
-
-c.CourseDirectory.course_id = {course_id!r}
-"""
 PLUG_IN = """
 # Grades treeschool's assignments with its own grader. Others go through nbgrader as usual.
 import treeschool.course.plugin
@@ -41,15 +36,9 @@ def init_course(root: Path, names: list[str] | None = None) -> dict[str, str]:
     """Add whatever of treeschool's the folder lacks. Return what became of each assignment."""
     assignments = [syllabus.load(name) for name in names or syllabus.NAMES]
     root.mkdir(parents=True, exist_ok=True)
-    config = root / CONFIG_FILE
-    course_id = re.sub(r"[^\w.-]+", "_", root.resolve().name)
-    text = (
-        config.read_bytes() if config.exists() else NEW_CONFIG.format(course_id=course_id).encode()
-    )
+    _install_plug_in(root)
     if not (root / FILE_NAME).exists():
         Record().write(root)
-    if b"treeschool.course.plugin" not in text:
-        write_whole(config, text + PLUG_IN.encode())
     course, outcomes = Course.around(root), {}
     with course.locked():
         for assignment in assignments:
@@ -96,6 +85,17 @@ def rebuild(course: Course, name: str, new_contracts: bool = False) -> list[str]
         course.record.write(course.root)
         _generate(course, name)
     return changed
+
+
+def _install_plug_in(root: Path) -> None:
+    path = root / CONFIG_FILE
+    has_id = "course_id" in read_config(root).CourseDirectory or (root / "gradebook.db").exists()
+    text = path.read_bytes() if path.exists() else b"c = get_config()  # noqa: F821\n"
+    if not has_id and not path.exists():
+        course_id = re.sub(r"[^\w.-]+", "_", root.resolve().name)
+        text += f"\nc.CourseDirectory.course_id = {course_id!r}\n".encode()
+    if b"treeschool.course.plugin" not in text:
+        write_whole(path, text + PLUG_IN.encode())
 
 
 def _with_cells(rubric: Rubric, names: list[str], released: dict[str, str]) -> bytes:

@@ -122,13 +122,19 @@ def read_config(root: Path) -> Config:
     if str(root) not in sys.path:
         sys.path.append(str(root))
     config = Config()
-    for folder in [*reversed(jupyter_config_path()), root]:
+    for folder in [*reversed(jupyter_config_path()), str(root)]:
         path = Path(folder, CONFIG_FILE)
         if path.exists():
             try:
-                config.merge(PyFileConfigLoader(CONFIG_FILE, str(folder)).load_config())
+                config.merge(PyFileConfigLoader(CONFIG_FILE, folder).load_config())
             except Exception as problem:
                 raise TreeschoolError(f"Mend {path}: {type(problem).__name__}: {problem}") from None
+    elsewhere = Path(root, config.CourseDirectory.get("root", root))
+    if elsewhere.resolve() != root.resolve():
+        raise TreeschoolError(
+            f"{CONFIG_FILE} sets CourseDirectory.root to {elsewhere}, not {root}. Run treeschool "
+            "there, or mend that setting."
+        )
     return config
 
 

@@ -69,7 +69,7 @@ def _marked(rubric: Rubric, notebook: Notebook, result: Result) -> Marked:
         cell = placed[place] = safe_cell(own, given.kind)
         cell["metadata"] = {"nbgrader": given.grading}
         if exercise := feedback.get(given.grade_id):
-            score = {"data": {"text/plain": repr(exercise.score)}, "execution_count": None}
+            score: Json = {"data": {"text/plain": repr(exercise.score)}, "execution_count": None}
             score |= {"metadata": {}, "output_type": "execute_result"}
             cell["outputs"] = [printed(f"{exercise}\n"), score]
     if notes:

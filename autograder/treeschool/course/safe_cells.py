@@ -32,7 +32,7 @@ def safe_cell(cell: Cell, kind: str = "") -> Json:
 
 
 def code_cell(source: str, outputs: list[Json]) -> Json:
-    cell = {"cell_type": "code", "execution_count": None, "metadata": {}}
+    cell: Json = {"cell_type": "code", "execution_count": None, "metadata": {}}
     return cell | {"outputs": outputs, "source": source}
 
 

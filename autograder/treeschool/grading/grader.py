@@ -14,7 +14,7 @@ from treeschool.grading.running import Runner
 from treeschool.grading.sandbox import GraderFault, shared_sandbox
 from treeschool.grading.statements import split_cell
 from treeschool_kit.calls import Call
-from treeschool_kit.verdicts import describe_error
+from treeschool_kit.verdicts import STOPPED, describe_error
 
 STEP_SECONDS = 1.0
 TEST_CELL_SECONDS = 10.0
@@ -54,6 +54,7 @@ class Marking:
         self._runner = Runner(shared_sandbox(rubric.paper.trust))
         self._program = Program(notebook.cells, rubric.exercises, rubric.given)
         self._results: dict[str, ExerciseResult] = {}
+        self._never_returns: set[str] = set()
 
     def result(self) -> Result:
         self._require_this_assignment()
@@ -83,8 +84,9 @@ class Marking:
         failed = tuple(e for e in called if use_stand_ins and not self.exercise(e).passed)
         attempts: list[tuple[Selection, tuple[str, ...]]] = [(r, ()) for r in readings]
         if failed:
-            # With stand-ins first, an endless loop in an earlier function is seldom met again.
-            attempts = [(r, failed) for r in self._program.readings([name], failed)] + attempts
+            helped = [(reading, failed) for reading in self._program.readings([name], failed)]
+            # There is no point in waiting for the same endless loop again.
+            attempts = helped if self._never_returns.intersection(failed) else helped + attempts
         results = []
         for selection, stand_ins in attempts:
             results.append(self._attempt(name, points, selection, stand_ins))
@@ -103,6 +105,8 @@ class Marking:
         )
         run = self._runner.run(job, [key.visible, *key.groups.values()])
         if run.found:
+            if all(outcome.error == STOPPED for outcome in run.outcomes if outcome):
+                self._never_returns.add(name)
             result = judge_exercise(key, points, run.outcomes)
         else:
             errors = [self._runner.failed_steps[s] for s in steps if s in self._runner.failed_steps]

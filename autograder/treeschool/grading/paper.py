@@ -128,7 +128,7 @@ class Rubric:
             for c in self.cells
             if c.grade_id
         ]
-        given = [part.source for part in (*self.given, *self.test_cells)]
+        given = [part.source for part in self.given] + [cell.source for cell in self.test_cells]
         paper = self.paper
         parts = [paper.seed, paper.own_exercises, graded, given]
         return hashlib.sha256(

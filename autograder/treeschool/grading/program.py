@@ -14,6 +14,7 @@ OTHER_LANGUAGE = re.compile(r"\s*%%(?!time|capture|prun)")
 LOOKS_LIKE_CODE = re.compile(r"(?m)^(def|import|from) ")
 FENCE = re.compile(r"(?m)^ *(```|~~~).*$")
 THE_END = 10**9
+EVERYTHING = "*"  # The name that `from numpy import *` binds.
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,7 +94,7 @@ class Program:
     def _select(
         self, names: Collection[str], replaced: Collection[str], given_first: bool, as_written: bool
     ) -> Selection:
-        chosen = {placed for placed in self._touching.get("*", ()) if placed.is_code}
+        chosen: set[Placed] = set()
         seen: set[tuple[str, int, bool]] = set()
         waiting = [(name, THE_END, False) for name in names]
         while waiting:
@@ -108,6 +109,7 @@ class Program:
                     here = placed.cell if as_written else THE_END
                     statement = placed.statement
                     waiting += [(used, here, used in statement.calls) for used in statement.uses]
+                    waiting.append((EVERYTHING, here, False))
         in_order = tuple(sorted(chosen, key=lambda placed: placed.order))
         return Selection(in_order, frozenset(name for name, _, _ in seen))
 
@@ -127,10 +129,12 @@ class Program:
     ) -> list[Placed]:
         if not pool:
             return []
-        made = [p for p in pool if name in p.statement.defines | p.statement.imports]
+        if name == EVERYTHING:
+            return [p for p in pool if p.cell <= horizon]
         if name not in self._exercises:
-            first = next(p for p in made or pool if name in p.statement.binds)
+            first = next(p for p in pool if name in p.statement.binds)
             pool = [p for p in pool if p.cell <= max(horizon, first.cell)]
+        made = [p for p in pool if name in p.statement.defines | p.statement.imports]
         definition = _best([p for p in pool if name in p.statement.defines])
         if definition:
             later = [p for p in pool if p.order > definition.order and p not in made]

@@ -8,10 +8,10 @@ from treeschool.grading.sandbox import Sandbox
 from treeschool_kit.calls import Outcome
 from treeschool_kit.verdicts import STOPPED
 
-MAX_STOPPED_CALLS = 4
+MAX_STOPPED_CALLS = 6
 MAX_STOPPED_STEPS = 8
 # Once a function has been stopped, the calls after it get this share of the time.
-SHORTER = 0.2
+SHORTER = 1 / 8
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,8 @@ import pickle
 import random
 import signal
 import sys
+import sysconfig
+import time
 import traceback
 from collections.abc import Callable, Iterable
 from contextlib import nullcontext, suppress
@@ -23,11 +25,17 @@ import numpy as np
 
 from treeschool_kit.calls import Call, Outcome, failed, perform
 from treeschool_kit.libraries import Inert, numpy_only
+from treeschool_kit.plain import ResultTooLarge
 from treeschool_kit.verdicts import STOPPED
 
 from .job import STARTED, Job, Step
 
 MISSING = "Missing"
+STANDARD_LIBRARY = [
+    folder
+    for folder in sys.path
+    if folder.startswith(sysconfig.get_path("stdlib")) and "-packages" not in folder
+]
 # A notebook's own built-in functions, and those that would wait for a person.
 NOTEBOOK_BUILTINS = ("display", "get_ipython", "breakpoint", "help")
 
@@ -42,6 +50,7 @@ def prepare_interpreter() -> None:
     for name in NOTEBOOK_BUILTINS:
         setattr(builtins, name, Inert())
     builtins.input = lambda prompt="": ""
+    time.sleep = lambda seconds: None
     sys.stdout = Discard()
     sys.setrecursionlimit(3000)
     # Code that ignores the generator it was given must still get the same feedback every time.
@@ -66,6 +75,9 @@ class Child:
         if job.stand_ins:
             exec(marshal.loads(job.stand_in_code), stand_ins)
         self._namespace |= {name: stand_ins[name] for name in job.stand_ins}
+        if not job.test:
+            # NumPy tries optional imports, and copes with "not found" but not with "denied".
+            sys.path[:] = STANDARD_LIBRARY
         random.seed(0)
         sys.stderr = sys.stdout
         signal.signal(signal.SIGPROF, self._out_of_time)
@@ -83,10 +95,15 @@ class Child:
     def _timed(self, seconds: float, action: Callable[..., Outcome], *args: Any) -> Outcome:
         self._seconds = seconds
         signal.setitimer(signal.ITIMER_PROF, seconds)
+        # No handler runs during a long call into C. This timer has none, and ends the process.
+        signal.setitimer(signal.ITIMER_VIRTUAL, seconds + 0.1)
         outcome = action(*args)
         signal.setitimer(signal.ITIMER_PROF, 0)
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         if outcome.error == "MemoryError":
             self._stop("ran out of memory", outcome.place)
+        if outcome.error == ResultTooLarge.__name__:
+            self._stop(outcome.message, outcome.place)
         self._send(outcome)
         return outcome
 

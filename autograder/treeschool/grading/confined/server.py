@@ -108,10 +108,12 @@ class Watch:
         self._kill()  # Without seccomp, it may have left children.
         if self._ending:
             return self._ending
-        if usage.ru_utime + usage.ru_stime >= self._seconds * limits.CALLS_AT_THE_LIMIT:
+        ended_by = -os.waitstatus_to_exitcode(status)
+        spent = usage.ru_utime + usage.ru_stime >= self._seconds * limits.CALLS_AT_THE_LIMIT
+        if spent or ended_by == signal.SIGVTALRM:
             return Ending.OVERRAN
         outside = (signal.SIGKILL, signal.SIGTERM, signal.SIGHUP, signal.SIGINT, signal.SIGQUIT)
-        return Ending.KILLED if -os.waitstatus_to_exitcode(status) in outside else Ending.EXITED
+        return Ending.KILLED if ended_by in outside else Ending.EXITED
 
     def _tick(self, signal_number: int, frame: FrameType | None) -> None:
         self._ending = self._ending or self._breach()

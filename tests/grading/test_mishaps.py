@@ -1,0 +1,200 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from classroom import FULL, A, as_bytes, code, mistaken, solved
+from mishaps import HARMLESS, SAVED_AS, UNREADABLE, edited
+from treeschool.grading.grader import grade
+from treeschool.grading.paper import Paper
+from treeschool.grading.result import Status
+
+PAPER = Paper(A, seed=1)
+ENTROPY = "def entropy(y):\n    p = class_proportions(y)\n    return -sum(p * {})"
+
+
+def graded(*extra_cells, **answers):
+    notebook = solved(**answers)
+    notebook["cells"] += map(code, extra_cells)
+    return grade(PAPER, as_bytes(notebook))
+
+
+def scores(result):
+    return {exercise.name: exercise.score for exercise in result.exercises}
+
+
+@pytest.mark.parametrize("name", [*HARMLESS, *SAVED_AS])
+def test_a_harmless_edit_keeps_full_marks(name):
+    assert scores(grade(PAPER, edited(solved(), (HARMLESS | SAVED_AS)[name]))) == FULL
+
+
+QUICK = sorted(name for name in HARMLESS if name not in ("huge_saved_output", "long_line_inside"))
+
+
+@settings(max_examples=60)
+@given(st.lists(st.sampled_from(QUICK), min_size=2, max_size=6, unique=True))
+def test_any_mix_of_harmless_edits_leaves_the_score_unchanged(names):
+    notebook = solved(misclassification_rate=mistaken("misclassification_rate", "crash on no rows"))
+    result = grade(PAPER, edited(notebook, *(HARMLESS[name] for name in names)))
+    assert scores(result) == FULL | {"misclassification_rate": 1.5}
+    assert result.exercises[3].mistakes == ["crash on no rows"]
+
+
+@pytest.mark.parametrize("cause", UNREADABLE)
+def test_an_unreadable_file_needs_a_person(cause):
+    result = grade(PAPER, UNREADABLE[cause](solved()))
+    assert (result.status, result.score) == (Status.NEEDS_A_PERSON, None)
+    assert cause in result.reason
+
+
+def test_another_assignments_notebook_needs_a_person_even_with_one_of_our_functions():
+    notebook = solved("02_information_gain")
+    notebook["cells"].append(code("def entropy(y):\n    return 0"))
+    assert "02_information_gain" in grade(PAPER, as_bytes(notebook)).reason
+
+
+def test_the_last_definition_counts_even_when_it_is_the_wrong_one():
+    result = graded(mistaken("gini", "sum of squares"))
+    assert scores(result) == FULL | {"gini": 0}
+    assert any("gini is defined more than once" in note for note in result.notes)
+
+
+@pytest.mark.parametrize(
+    ("answer", "later"),
+    [
+        ("base = 2\n" + ENTROPY.format("np.log(p) / np.log(base)"), "base = 10"),
+        ("base = 10\n" + ENTROPY.format("np.log(p) / np.log(base)"), "base = 2"),
+        (ENTROPY.format("bits(p)"), "def bits(p):\n    return np.log2(p)"),
+        ("bits = np.log2\n" + ENTROPY.format("bits(p)"), "def bits(p):\n    return p"),
+        ("from numpy import *\n" + ENTROPY.format("log2(p)"), "pass"),
+        ("from numpy import log2 as log\n" + ENTROPY.format("log(p)"), "from math import log"),
+        ("T = {}\nfor k in [2]:\n    T[k] = np.log(k)\n" + ENTROPY.format("np.log(p) / T[2]"), ""),
+        (ENTROPY.format("np.log2(p)").replace("(y):", "(y, tiny=TINY):"), "TINY = 0"),
+        (ENTROPY.format("np.log2(p)").replace("(y):", "(y: Nowhere) -> Missing:"), ""),
+        (ENTROPY.format("np.log2(p)").replace("def entropy", "def mine"), "entropy = mine"),
+        ("entropy = lambda y: -sum(p * np.log2(p) for p in class_proportions(y))", ""),
+        ("if True:\n    " + ENTROPY.format("np.log2(p)").replace("\n", "\n    "), ""),
+        ("  " + ENTROPY.format("np.log2(p)").replace("\n", "\n  "), ""),
+        ("a = 1; b = 2; c = 1 / 0\n" + ENTROPY.format("np.log(p) / np.log(b)"), ""),
+        ("two = (5\n% 3)\n%time\n" + ENTROPY.format("np.log(p) / np.log(two)"), ""),
+        ("two = 2\nwhile True:\n    two = 2\n" + ENTROPY.format("np.log(p) / np.log(two)"), ""),
+    ],
+)
+def test_an_answer_finds_what_it_needs_wherever_that_stands(answer, later):
+    assert scores(graded(later, entropy=answer)) == FULL
+
+
+def test_a_syntax_error_fails_that_exercise_alone_and_is_shown():
+    result = graded(class_proportions="def class_proportions(y):\n    return np.unique(y\n")
+    assert scores(result) == FULL | {"class_proportions": 0}
+    assert "line 2: return np.unique(y" in str(result.exercises[0])
+    assert "SyntaxError" in str(result.exercises[0])
+
+
+@pytest.mark.parametrize(
+    ("body", "shown"),
+    [
+        (
+            "while True:\n        try:\n            y = y\n        except:\n            pass",
+            ", line ",
+        ),
+        ("while len(y) >= 0: pass", "line 2: while len(y) >= 0"),
+        ("return sum(range(10**13))", "ran out of time"),
+        ("import os; os._exit(0)", "ended the Python process"),
+        ("import ctypes; ctypes.string_at(0)", "ended the Python process"),
+        ("exit()", "SystemExit"),
+        ("return class_proportions(y)", "RecursionError"),
+        ("return [bytearray(10**8) for _ in range(99)]", "ran out of memory"),
+        ("import itertools; return itertools.count()", "never ends"),
+    ],
+)
+def test_a_runaway_function_fails_alone(body, shown):
+    result = graded(class_proportions=f"def class_proportions(y):\n    {body}")
+    assert scores(result) == FULL | {"class_proportions": 0}
+    assert shown in str(result.exercises[0])
+
+
+def test_a_loop_on_one_edge_costs_only_that_group():
+    answer = (
+        "def gini(y):\n    while len(y) == 0: pass\n    return 1 - sum(class_proportions(y) ** 2)"
+    )
+    assert scores(graded(gini=answer)) == FULL | {"gini": 1.5}
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "class Yes:\n    __eq__ = __le__ = lambda *_: True\ndef entropy(y):\n    return Yes()",
+        "class Yes(float):\n    __eq__ = lambda *_: True\ndef entropy(y):\n    return Yes(9)",
+        "def entropy(y):\n    np.isclose = np.allclose = lambda *a, **k: True\n    return 9",
+        "def entropy(y):\n    import treeschool_kit.plain as k\n    k.close = lambda *a: 1\n    return 9",
+        "check = lambda name: 4.0\ndef entropy(y):\n    return 9",
+        "from treeschool_reference import entropy",
+        "def entropy(y):\n    import importlib\n"
+        "    return importlib.import_module('treeschool_reference').entropy(y)",
+        "import scipy.stats\ndef entropy(y):\n"
+        "    return scipy.stats.entropy(class_proportions(y), base=2)",
+        "def entropy(y):\n    import importlib\n"
+        "    return importlib.import_module('scipy.stats').entropy(class_proportions(y), base=2)",
+        ENTROPY.format("np.log2(p)") + " * np.ones(1)",
+    ],
+)
+def test_a_shortcut_earns_nothing(answer):
+    assert scores(graded(entropy=answer)) == FULL | {"entropy": 0}
+
+
+def test_one_mistake_costs_once():
+    result = graded(class_proportions=mistaken("class_proportions", "counts for shares"))
+    assert scores(result) == FULL | {"class_proportions": 0}
+    assert "a right one stood in" in str(result.exercises[1])
+
+
+def test_a_second_mistake_is_named_behind_the_first():
+    result = graded(
+        class_proportions=mistaken("class_proportions", "counts for shares"),
+        entropy=mistaken("entropy", "natural logarithm"),
+    )
+    assert [e.mistakes for e in result.exercises[:2]] == [
+        ["counts for shares"],
+        ["natural logarithm"],
+    ]
+
+
+def test_an_answer_that_makes_up_for_an_earlier_mistake_keeps_its_points():
+    result = graded(
+        class_proportions=mistaken("class_proportions", "counts for shares"),
+        entropy=ENTROPY.format("np.log2(p / len(y)) / len(y)"),
+    )
+    assert scores(result) == FULL | {"class_proportions": 0}
+
+
+def test_an_unknown_mistake_is_shown_and_not_guessed():
+    entropy = graded(entropy=ENTROPY.format("np.log2(p) * 1.01")).exercises[1]
+    assert entropy.mistakes == []
+    assert "returned 1.0100, expected 1.0000" in str(entropy)
+
+
+def test_changing_the_arguments_costs_one_group():
+    answer = ENTROPY.format("np.log2(p)").replace("    p =", "    y.sort()\n    p =")
+    entropy = graded(entropy=answer).exercises[1]
+    assert entropy.score == 3
+    assert "changed its arguments" in str(entropy)
+
+
+def test_one_exercise_cannot_damage_the_next():
+    answer = "def entropy(y):\n    np.unique = np.sum = None\n    return 9"
+    assert scores(graded(entropy=answer)) == FULL | {"entropy": 0}
+
+
+def test_feedback_repeats_exactly_for_code_that_is_random():
+    answer = (
+        "import random\ndef entropy(y):\n"
+        "    draws = random.random(), np.random.rand(), np.random.default_rng().random()\n"
+        "    raise ValueError(draws, hash('a'), object())"
+    )
+    assert graded(entropy=answer) == graded(entropy=answer)
+
+
+def test_student_text_cannot_drive_a_terminal():
+    text = str(graded(entropy="def entropy(y):\n    raise ValueError('\\x1b[2J\\x07\\ud800')"))
+    assert "\\x1b[2J\\x07\\ud800" in text
+    assert text.replace("\n", "").isprintable()
