@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .flat import LEAF, FlatTree
-from .splitting import Cuts, Entropy, Gini, Level, SortedColumns, Splitter, SquaredError
+from .splitting import Cuts, Level, SortedColumns, Splitter, criterion_named
 
 # Small trees are grown side by side, until their rows make arrays of about this length.
 ROWS_AT_ONCE = 20_000
@@ -76,10 +76,7 @@ def grow_many(
     """
     columns = X if isinstance(X, SortedColumns) else SortedColumns(X)
     size = samples.shape[1]
-    if criterion == "entropy":
-        splitter = Splitter(columns, Entropy(y, size))
-    else:
-        splitter = Splitter(columns, {"gini": Gini, "squared_error": SquaredError}[criterion](y))
+    splitter = Splitter(columns, criterion_named(criterion, y, size))
     step = max(1, ROWS_AT_ONCE // size)
     batches = (samples[start : start + step] for start in range(0, len(samples), step))
     return [tree for batch in batches for tree in _grow_together(splitter, batch, limits, rng)]

@@ -29,17 +29,8 @@ def grow_regression_tree(X: np.ndarray, y: np.ndarray, max_depth: int | None = N
     return grow(X, y, "squared_error", Limits(max_depth)).to_dict()
 
 
+@wraps(textbook.predict_regression_tree)
 def predict_regression_tree(tree: Tree, X: np.ndarray) -> np.ndarray:
-    """Return the number in the leaf that each row reaches, as shape (n,).
-
-    tree: a leaf {"value": number}, or an inner node
-        {"feature": j, "threshold": t, "left": tree, "right": tree}.
-    X: shape (n, d), floats or integers, with n >= 1. A row goes left when X[row, j] <= t.
-
-    >>> stump = {"feature": 0, "threshold": 3.0, "left": {"value": 0.5}, "right": {"value": 2.0}}
-    >>> predict_regression_tree(stump, np.array([[5.0], [1.0]]))
-    array([2. , 0.5])
-    """
     return predict_tree(tree, X).astype(float)
 
 

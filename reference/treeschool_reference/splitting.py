@@ -33,7 +33,7 @@ class SortedColumns:
         cells = (order + self.n * np.arange(self.d)[:, None]).ravel()
         self.row_at = order.ravel()
         self.value_at = columns.take(cells)
-        self.place_of = np.empty(X.size, index_type(X.size))
+        self.place_of: np.ndarray = np.empty(X.size, index_type(X.size))
         self.place_of[cells] = np.arange(X.size)
 
     def question(self, below: np.ndarray, above: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -180,6 +180,19 @@ class Entropy(Classes):
         return gains
 
 
+Criterion = SquaredError | Gini | Entropy
+
+
+def criterion_named(name: str, y: np.ndarray, most_rows: int) -> Criterion:
+    if name == "squared_error":
+        return SquaredError(y)
+    if name == "gini":
+        return Gini(y)
+    if name == "entropy":
+        return Entropy(y, most_rows)
+    raise ValueError(f"criterion must be 'entropy', 'gini' or 'squared_error', not {name!r}")
+
+
 class Cuts(NamedTuple):
     """Each node's best cut, between two places. Where no cut is legal, the gain is -inf."""
 
@@ -192,7 +205,7 @@ class Cuts(NamedTuple):
 class Splitter:
     """Finds cuts for one X and y."""
 
-    def __init__(self, columns: SortedColumns, criterion: SquaredError | Gini | Entropy) -> None:
+    def __init__(self, columns: SortedColumns, criterion: Criterion) -> None:
         self.columns, self.criterion = columns, criterion
         self.y_at = criterion.y[columns.row_at]
 
@@ -234,7 +247,7 @@ class Splitter:
         cells = features * self.columns.n
         cells = level.rows + (cells if cells.shape[1] == 1 else level.spread(cells))
         size, nodes = len(self.y_at), len(level.sizes)
-        offset = level.spread(np.arange(0, nodes * size, size, index_type(nodes * size)))
+        offset = level.spread(np.arange(0, nodes * size, size, dtype=index_type(nodes * size)))
         keys = self.columns.place_of.take(cells) + offset
         keys.sort()
         keys -= offset

@@ -5,6 +5,7 @@ take their contracts from here, and get the same results a whole level at a time
 """
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -93,6 +94,12 @@ def grow_regression_tree(X: np.ndarray, y: np.ndarray, max_depth: int | None = N
     return grow_nodes(X, y, max_depth, best_regression_split, mean_leaf)
 
 
+def leaf_value(node: Tree, row: np.ndarray) -> Any:
+    while node.get("left") is not None:
+        node = node["left"] if row[node["feature"]] <= node["threshold"] else node["right"]
+    return node["value"]
+
+
 def predict_tree(tree: Tree, X: np.ndarray) -> np.ndarray:
     """Return the value of the leaf that each row reaches, as shape (n,).
 
@@ -107,10 +114,18 @@ def predict_tree(tree: Tree, X: np.ndarray) -> np.ndarray:
     >>> predict_tree(stump, np.array([[5.0], [1.0]]))
     array([9, 7])
     """
-    predictions = []
-    for row in X:
-        node = tree
-        while node.get("left") is not None:
-            node = node["left"] if row[node["feature"]] <= node["threshold"] else node["right"]
-        predictions.append(node["value"])
-    return np.array(predictions)
+    return np.array([leaf_value(tree, row) for row in X])
+
+
+def predict_regression_tree(tree: Tree, X: np.ndarray) -> np.ndarray:
+    """Return the number in the leaf that each row reaches, as shape (n,).
+
+    tree: a leaf {"value": number}, or an inner node
+        {"feature": j, "threshold": t, "left": tree, "right": tree}.
+    X: shape (n, d), floats or integers, with n >= 1. A row goes left when X[row, j] <= t.
+
+    >>> stump = {"feature": 0, "threshold": 3.0, "left": {"value": 0.5}, "right": {"value": 2.0}}
+    >>> predict_regression_tree(stump, np.array([[5.0], [1.0]]))
+    array([2. , 0.5])
+    """
+    return np.array([leaf_value(tree, row) for row in X], dtype=float)

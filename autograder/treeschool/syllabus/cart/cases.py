@@ -47,11 +47,12 @@ def in_line(rng: np.random.Generator, y: Any) -> Table:
     return shuffled(rng, np.sort(distinct_columns(rng, len(y), 1), axis=0), y)
 
 
-def clustered(rng: np.random.Generator, y: np.ndarray) -> Table:
-    """Like `in_line`, but all the rows except the two outer ones lie very close together."""
-    x = rng.integers(1, 9) + np.arange(len(y)) / 2**16
+def clustered(rng: np.random.Generator, values: Sequence[Any]) -> Table:
+    """A tight cluster and two outliers. No grid, percentile or rounded threshold finds the cut."""
+    x = rng.integers(1, 9) + np.arange(201) / 2**16
     x[0], x[-1] = -300, 900
-    return shuffled(rng, x[:, None], y)
+    n_left = int(rng.choice([42, 44, 48, 50, 54, 56]))
+    return shuffled(rng, x[:, None], np.repeat(values, [n_left, 201 - n_left]))
 
 
 def xor(rng: np.random.Generator, values: Sequence[Any]) -> Table:
@@ -73,7 +74,7 @@ def criteria_disagree(rng: np.random.Generator, classes: Sequence[Any]) -> Table
 
 def majority_of_two(rng: np.random.Generator) -> Cases:
     """labels 0 and 1"""
-    few, many = rng.integers(1, 4), rng.integers(5, 9)
+    few, many = rng.integers([1, 5], [4, 9]).tolist()
     yield case(np.repeat([0, 1, 0], [few, many + few, 1]))
     yield case(np.repeat([1, 0, 1], [few, many + few, 1]))
     yield case(shuffled_labels(rng, [0, 1], [many + 1, many]))
@@ -119,7 +120,7 @@ def split_anywhere(rng: np.random.Generator) -> Cases:
     yield case(*in_line(rng, [0, 0, 0, 0, 0, 1, 0, 1, 1, 1, 0, 1]))
     yield case(*in_line(rng, [1] + [0] * 6))
     yield case(*in_line(rng, [0] * 7 + [1]))
-    yield case(*clustered(rng, np.repeat([0, 1], [2 * rng.integers(10, 25) + 1, 80])))
+    yield case(*clustered(rng, [0, 1]))
 
 
 def split_repeats(rng: np.random.Generator) -> Cases:
@@ -227,7 +228,7 @@ def full_tree(rng: np.random.Generator, values: Sequence[Any], d: int = 3) -> Tr
         if len(values) == 1:
             return leaf(values[0])
         threshold = float((low + high)[feature] / 2 + rng.choice([-0.25, 0.25]))
-        cut, half = np.arange(d) == feature, (len(values) + rng.integers(2)) // 2
+        cut, half = np.arange(d) == feature, (len(values) + int(rng.integers(2))) // 2
         left = build(values[:half], low, np.where(cut, threshold, high), (feature + 1) % d)
         right = build(values[half:], np.where(cut, threshold, low), high, (feature + 2) % d)
         return node(feature, threshold, left, right)
@@ -337,7 +338,7 @@ def skewed(rng: np.random.Generator, n: int, d: int) -> np.ndarray:
 
 
 def with_gaps(X: np.ndarray) -> np.ndarray:
-    return np.where(np.eye(*X.shape, dtype=bool), np.nan, X)
+    return np.where(np.eye(len(X), X.shape[1]), np.nan, X)
 
 
 def fill_from_complete_rows(rng: np.random.Generator) -> Cases:

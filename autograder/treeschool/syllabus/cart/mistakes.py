@@ -83,6 +83,11 @@ SEARCH = [
         {">= min_samples_leaf": ">= 1"},
     ),
     Mistake(
+        "only the left side counted",
+        "The right side has too few rows. min_samples_leaf holds for both sides.",
+        {BIG_ENOUGH: "n_left >= min_samples_leaf"},
+    ),
+    Mistake(
         "a side of exactly min_samples_leaf refused",
         "A side with exactly min_samples_leaf rows is legal.",
         {">= min_samples_leaf": "> min_samples_leaf"},
@@ -239,7 +244,7 @@ WALK = [
     Mistake(
         "not back to the root",
         "Every row got the first row's answer. Each row starts again from the root.",
-        {"predictions = []": "predictions, node = [], tree", "node = tree\n": "pass\n"},
+        {"leaf_value(tree, row)": "leaf_value(tree, X[0])"},
     ),
 ]
 
@@ -248,12 +253,12 @@ PREDICT_TREE = [
     Mistake(
         "an array of numbers for the labels",
         "The result was made as an array of numbers, but labels can be words. Collect them first.",
-        {"np.array(predictions)": "np.array(predictions, dtype=float)"},
+        {"in X])": "in X], dtype=float)"},
     ),
     Mistake(
         "labels cut short",
         "An array of strings has a fixed width, and it cut the labels short. Collect them first.",
-        {"np.array(predictions)": "[p[:1] if isinstance(p, str) else p for p in predictions]"},
+        {'return node["value"]': 'return v[:1] if isinstance(v := node["value"], str) else v'},
     ),
 ]
 

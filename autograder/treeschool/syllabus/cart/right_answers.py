@@ -48,7 +48,7 @@ def split_by_loops(
 def split_by_masks(
     X: np.ndarray, y: np.ndarray, criterion: str = "entropy", min_samples_leaf: int = 1
 ) -> Any:
-    def cost(side: np.ndarray) -> float:
+    def cost(side: np.ndarray) -> Any:
         p = np.unique(side, return_counts=True)[1] / len(side)
         return len(side) * (p @ (1 - p) if criterion == "gini" else -p @ np.log(p))
 

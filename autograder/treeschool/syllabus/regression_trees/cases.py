@@ -102,7 +102,7 @@ def split_anywhere(rng: np.random.Generator) -> Cases:
     yield case(*in_line(rng, [0, 1, 0, 2, 1, 4, 3, 4, 2, 6]))
     yield case(*in_line(rng, [9.5, 1, 0, 1, 2, 1]))
     yield case(*in_line(rng, [1, 0, 1, 2, 1, 0, -8.25]))
-    yield case(*clustered(rng, np.repeat([0.5, 2.0], [2 * rng.integers(10, 25) + 1, 80])))
+    yield case(*clustered(rng, [0.5, 2.0]))
 
 
 def split_repeats(rng: np.random.Generator) -> Cases:
@@ -137,8 +137,8 @@ def split_edges(rng: np.random.Generator) -> Cases:
 
 def split_far_from_zero(rng: np.random.Generator) -> Cases:
     """targets near 1e9"""
-    for far in (FAR, -FAR):
-        X, y = best_in_column(lambda: table(rng, 24, 3), 1, ERROR)
+    for far, feature in ((FAR, 1), (-FAR, 2)):
+        X, y = best_in_column(lambda: table(rng, 24, 3), feature, ERROR)
         y = y / 16 + far
         yield case(X, y).judged_by(FarFromZero(best_cut(X, y, ERROR)))
 

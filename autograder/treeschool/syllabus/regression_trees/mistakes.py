@@ -93,7 +93,7 @@ COSTS = "cut_errors(y[order])"
 
 
 def costs_from(formula: str) -> dict[str, str]:
-    """Replace the cuts' costs by a formula in each side's size and error, as in `from_the_sides`."""
+    """Replace the cuts' costs by a formula that `from_the_sides` takes."""
     helper = "def costs_of(y):" + from_the_sides(formula).rstrip()
     return {COSTS: "costs_of(y[order])", "best, lowest = None": f"{helper}\nbest, lowest = None"}
 
@@ -135,12 +135,12 @@ PREDICT = [
     Mistake(
         "predictions take the type of X",
         "The predictions lost their fractions, because they went into an array of X's type.",
-        {".astype(float)": ".astype(X.dtype)"},
+        {"dtype=float": "dtype=X.dtype"},
     ),
     Mistake(
         "integer predictions",
         "The predictions lost their fractions, because they went into an array of integers.",
-        {".astype(float)": ".astype(int)"},
+        {"dtype=float": "dtype=int"},
     ),
 ]
 
@@ -159,7 +159,7 @@ BIAS_AND_VARIANCE = [
     ),
     Mistake(
         "variance across the points",
-        "This is how each model varies from point to point. Ask how the models differ at one point.",
+        "This is how a model varies from point to point. Ask how the models differ at one point.",
         {VARIANCE: "np.mean(np.var(predictions, axis=1))"},
     ),
     Mistake(
