@@ -44,7 +44,7 @@ class Key:
         model = model_answer(self.assignment, self.exercise)
         symptoms = {}
         for mistake in self.exercise.mistakes:
-            function = self._compile(model.with_mistake(mistake))
+            function = self.compile(model.with_mistake(mistake))
             verdicts = [judge(check.rule, perform(function, check.call)) for check in self.checks]
             symptoms[mistake.name] = {i: v.symptom for i, v in enumerate(verdicts) if not v.passed}
         return symptoms
@@ -61,7 +61,7 @@ class Key:
             )
         return Check(title, call, self.exercise.expect(right.value, *case.args, **case.kwargs))
 
-    def _compile(self, answer: Answer) -> Callable[..., Any]:
+    def compile(self, answer: Answer) -> Callable[..., Any]:
         namespace: dict[str, Any] = {"np": np}
         namespace |= {other.name: other.function for other in self.assignment.exercises}
         exec(answer.source, namespace)

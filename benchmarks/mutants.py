@@ -1,0 +1,77 @@
+"""Mutate each model answer with cosmic-ray, and let the hidden checks alone judge.
+
+A survivor must be listed in equivalent_mutants/, with the reason why it keeps the contract.
+"""
+
+import tomllib
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import parso
+from cosmic_ray import plugins
+from cosmic_ray.ast import ast_nodes
+from cosmic_ray.mutating import mutate_code
+
+from treeschool.gate import try_answer
+from treeschool.grading.paper import Paper, Rubric
+from treeschool.grading.sandbox import OWN_CODE
+from treeschool.syllabus.key import model_answer
+
+EQUIVALENT = Path(__file__).with_name("equivalent_mutants")
+# Bit operations and identity in place of arithmetic and comparison are no mistake that people make.
+LEFT_OUT = ("_LShift", "_RShift", "_BitXor", "_Is", "_Invert", "Variable", "NoOp")
+ARITHMETIC = ("Add", "Sub", "Mul", "Div", "FloorDiv", "Mod", "Pow")
+# Many mutants loop for ever. Model answers take a hundredth of the limit.
+SHARE_OF_THE_TIME_LIMIT = 0.15
+
+
+def mutants(source: str) -> Iterator[tuple[str, str]]:
+    """Yield each mutant's changed line, and its whole text."""
+    nodes = list(ast_nodes(parso.parse(source)))
+    for name in filter(_is_used, plugins.operator_names()):
+        operator = plugins.get_operator(name)()
+        places = sum(len(list(operator.mutation_positions(node))) for node in nodes)
+        for occurrence in range(places):
+            mutant = mutate_code(source, operator, occurrence)
+            changed = [
+                new for old, new in zip(source.split("\n"), mutant.split("\n")) if old != new
+            ]
+            if changed:
+                yield changed[0].partition("  #")[0].strip(), mutant
+
+
+def _is_used(operator: str) -> bool:
+    *_, old, new = f"_{operator}".split("_")
+    bits_for_arithmetic = old in ARITHMETIC and new.startswith("Bit")
+    left_out = f"_{new}".startswith(LEFT_OUT) or any(word in operator for word in LEFT_OUT[-2:])
+    return not bits_for_arithmetic and (
+        not left_out or (old.startswith("Is") and new.startswith("Is"))
+    )
+
+
+def run(assignments: list[str], seed: int = 0) -> bool:
+    print("| Assignment | Mutants | Caught | Equivalent | Unexplained |\n|---|---|---|---|---|")
+    unexplained = []
+    for name in assignments:
+        listed = EQUIVALENT / f"{name}.toml"
+        reasons = tomllib.loads(listed.read_text()) if listed.exists() else {}
+        rubric = Rubric(Paper(name, seed, trust=OWN_CODE))
+        total, survivors, before = 0, 0, len(unexplained)
+        for exercise in rubric.assignment.exercises:
+            seconds = exercise.seconds * SHARE_OF_THE_TIME_LIMIT
+            rubric.exercises[exercise.name] = replace(exercise, seconds=seconds)
+            equivalent = {line for r in reasons.get(exercise.name, ()) for line in r["lines"]}
+            source = replace(model_answer(rubric.assignment, exercise), docstring="").source
+            assert try_answer(rubric, exercise.name, source).passed
+            for line, mutant in mutants(source):
+                result = try_answer(rubric, exercise.name, mutant)
+                total += 1
+                if result.groups and all(result.groups.values()):
+                    survivors += 1
+                    if line not in equivalent:
+                        unexplained.append(f"{name} {exercise.name}: {line}")
+        new = len(unexplained) - before
+        print(f"| {name} | {total} | {total - survivors} | {survivors - new} | {new} |", flush=True)
+    print(*unexplained, sep="\n")
+    return not unexplained
