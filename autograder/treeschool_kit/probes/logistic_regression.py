@@ -18,16 +18,17 @@ def _is_number(value: Any) -> bool:
 
 @dataclass(frozen=True)
 class Between(Rule):
-    """Any number in a range."""
+    """Any number in a range. `shaky` says that wrong answers, too, vary with the margin."""
 
     low: float
     high: float
+    shaky: bool
 
     def fault(self, value: Any) -> str | None:
         return None if _is_number(value) and self.low <= value <= self.high else ""
 
     def expected(self, decimals: int) -> str:
-        if self._wide:
+        if self.high - self.low > 1:
             return f"a finite number above {show(self.low, 1)}; how far depends on your margin"
         return show(abs(self.low + self.high) / 2, decimals)
 
@@ -36,13 +37,9 @@ class Between(Rule):
             return value
         if not math.isfinite(value):
             return "not finite"
-        if self._wide:
+        if self.shaky:
             return "too small" if value < self.low else "too large"
         return value
-
-    @property
-    def _wide(self) -> bool:
-        return self.high - self.low > 1
 
 
 @dataclass(frozen=True)
@@ -85,4 +82,7 @@ class NearBest(Rule):
         if distance < 0.02:
             return rival
         progress = np.dot(value, self.best) / np.dot(self.best, self.best)
-        return "uphill" if progress < 0 else "short" if 0 < progress < 1 else "elsewhere"
+        if progress < 1:
+            return "uphill" if progress < 0 else "short" if progress else "unmoved"
+        # Beyond the best weights it may be on its way to any rival, and NaN speaks against none.
+        return math.nan

@@ -122,7 +122,7 @@ def leave_more(rng: np.random.Generator) -> Cases:
 
 def leave_one_or_most(rng: np.random.Generator) -> Cases:
     """one row left out, or all but one"""
-    yield case(_between(rng, 6, 20), 1)
+    yield case(_between(rng, 6, 12), 1)
     n = _between(rng, 4, 5)
     yield case(n, n - 1)
     yield case(2, 1)

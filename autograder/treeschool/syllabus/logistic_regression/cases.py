@@ -181,8 +181,11 @@ def _problem(
 
 def fit_one_slope(rng: np.random.Generator) -> Cases:
     """one column"""
-    yield case(*_problem(rng, 16, 1))
-    yield case(*_problem(rng, 24, 1, -3, 3))
+    # One intercept of each sign, so that no weights suit both cases.
+    for n, reach, sign in ((16, 2, 1), (24, 3, -1)):
+        X, y = _problem(rng, n, 1, -reach, reach)
+        best, _ = optimum(X, y, 0.0)
+        yield case(X, y if best[0] * sign > 0 else 1 - y)
 
 
 def fit_several_slopes(rng: np.random.Generator) -> Cases:

@@ -143,6 +143,16 @@ LOG_LOSS = [
         {CLIP: "p"},
     ),
     Mistake(
+        "infinite when sure and wrong",
+        "A true label with probability 0 made the loss infinite. Keep a small margin from 0.",
+        body="return -np.mean(np.log(np.where(y == 1, p, 1 - p)))",
+    ),
+    Mistake(
+        "math.log of zero",
+        "math.log raises an error at 0. Keep what goes into it a small margin away from 0.",
+        body="import math\nreturn -np.mean([math.log(q) for q in np.where(y == 1, p, 1 - p)])",
+    ),
+    Mistake(
         "no margin at 1",
         "p = 1 still puts 0 into a log. The margin is missing at that end, "
         "or so small that subtracting it from 1 leaves 1.",
@@ -226,6 +236,12 @@ FIT_LOGISTIC = [
         NEWTON,
     ),
     Mistake(
+        "weights not flat",
+        "The weights came back in parts, or as a column. Return one array of shape (d + 1,).",
+        {"return w": "return w[0], w[1:]"},
+        NEWTON,
+    ),
+    Mistake(
         "intercept never moves",
         "The intercept stayed at 0. It has to be learned, like the slopes.",
         {"np.ones": "np.zeros"},
@@ -253,6 +269,12 @@ FIT_LOGISTIC = [
         "penalty doubled",
         "The penalty is twice too strong. It is (l2 / 2) times the sum of the squared slopes.",
         {"[l2]": "[2 * l2]"},
+        NEWTON,
+    ),
+    Mistake(
+        "penalty halved",
+        "The penalty has half its due strength. Differentiating the square cancels the 1/2.",
+        {"[l2]": "[l2 / 2]"},
         NEWTON,
     ),
     Mistake(

@@ -18,7 +18,7 @@ def any_margin(right: float, y: np.ndarray, p: np.ndarray) -> Rule:
     of_true_label = np.where(y == 1, p, 1 - p)
     low = -np.log(of_true_label + WIDEST_MARGIN).mean()
     high = -np.log(np.maximum(of_true_label, NARROWEST_MARGIN)).mean()
-    return Between(float(low) - 2e-6, float(high) + 2e-6)
+    return Between(float(low) - 2e-6, float(high) + 2e-6, bool(np.min(p * (1 - p)) < 0.04))
 
 
 def roughly(right: list[float], *args: Any) -> Rule:
@@ -68,6 +68,7 @@ def near_best(X: np.ndarray, y: np.ndarray, l2: float = 0.0) -> NearBest:
     if l2:
         rivals["intercept penalised"] = optimum(X, y, l2, on_intercept=l2)[0]
         rivals["doubled"] = optimum(X, y, 2 * l2)[0]
+        rivals["halved"] = optimum(X, y, l2 / 2)[0]
         rivals["divided by n"] = optimum(X, y, l2 / len(y))[0]
         unpenalised, flatness = optimum(X, y, 0)
         if np.linalg.eigvalsh(flatness)[0] > 0.01:
