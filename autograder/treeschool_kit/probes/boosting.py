@@ -1,0 +1,114 @@
+"""Stand-in learners, probes and a rule for the checks on boosting."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from ..plain import close
+from ..rules import Rule
+from ..show import show
+
+Predict = Callable[[np.ndarray], np.ndarray]
+
+
+@dataclass(frozen=True)
+class ColumnsInTurn:
+    """A weak learner whose first model predicts column 0 of X, its second column 1, and so on.
+
+    Like a real learner, it gives the same model again when it gets the same weights again.
+    """
+
+    given: list[np.ndarray] = field(default_factory=list, repr=False)
+
+    def __call__(self, X: np.ndarray, y: np.ndarray, weights: np.ndarray) -> Predict:
+        weights = np.array(weights, dtype=float)
+        if not np.shape(X)[:1] == np.shape(y) == weights.shape:
+            raise ValueError("fit needs X of shape (n, d), and y and weights of shape (n,)")
+        if not self.given or not np.allclose(weights, self.given[-1], rtol=1e-9, atol=0):
+            self.given.append(weights)
+        column = (len(self.given) - 1) % np.shape(X)[1]
+        return lambda X: np.array(X)[:, column]
+
+
+def adaboost_run(
+    function: Callable[..., Any], X: np.ndarray, y: np.ndarray, fit: ColumnsInTurn, rounds: int
+) -> dict[str, Any]:
+    """fit's models predict the columns of X in turn. Shown: alphas, fit's weights, each model(X)"""
+
+    def strict_fit(X: np.ndarray, y: np.ndarray, weights: np.ndarray) -> Predict:
+        if not all(map(np.array_equal, (X, y), given)):
+            raise ValueError("fit needs X and y as you got them, and then the weights")
+        return fit(X, y, weights)
+
+    given = X.copy(), y.copy()
+    models, alphas = _pair(function(X, y, strict_fit, rounds), "(models, alphas)")
+    outputs = _outputs(models, X)
+    return {"alphas": alphas, "weights": fit.given[: len(outputs)], "models": outputs}
+
+
+def half_the_targets(X: np.ndarray, targets: np.ndarray) -> Predict:
+    """A learner that gets every training row halfway right."""
+    half = _targets(X, targets) / 2
+    return lambda X: half.copy()
+
+
+def one_slope(X: np.ndarray, targets: np.ndarray) -> Predict:
+    """A learner that draws a line through the origin, against the column that suits it best."""
+    lengths = np.linalg.norm(X, axis=0)
+    reach = _targets(X, targets) @ X / lengths
+    column = np.argmax(np.abs(reach))
+    return lambda X: np.asarray(X)[:, column] * reach[column] / lengths[column]
+
+
+def boosting_run(function: Callable[..., Any], X: np.ndarray, *others: Any) -> dict[str, Any]:
+    """shown: your start, and model(X) for each of your models"""
+    start, models = _pair(function(X, *others), "(start, models)")
+    return {"start": start, "models": _outputs(models, X)}
+
+
+@dataclass(frozen=True)
+class Winners(Rule):
+    """A label -1 or +1 for each row. A 0 in `right` stands for a tie, which either may win."""
+
+    right: list[int]
+
+    def fault(self, value: Any) -> str | None:
+        if not isinstance(value, list) or len(value) != len(self.right):
+            return ""
+        allowed = ([label] if label else [-1, 1] for label in self.right)
+        fits = (any(close(got, label) for label in each) for got, each in zip(value, allowed))
+        return None if all(fits) else ""
+
+    def expected(self, decimals: int) -> str:
+        return f"[{', '.join(show(label) if label else '-1 or 1' for label in self.right)}]"
+
+    def symptom(self, value: Any) -> Any:
+        if not isinstance(value, list) or len(value) != len(self.right):
+            return value
+        return [got if won or got not in (-1, 1) else "tie" for got, won in zip(value, self.right)]
+
+
+def _targets(X: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    if np.shape(targets) != np.shape(X)[:1]:
+        raise ValueError("fit needs X of shape (n, d), and targets of shape (n,)")
+    return np.asarray(targets, dtype=float)
+
+
+def _pair(result: Any, form: str) -> tuple[Any, Any]:
+    try:
+        first, second = result
+    except (TypeError, ValueError):
+        raise TypeError(f"the function must return the pair {form}") from None
+    return first, second
+
+
+def _outputs(models: Any, X: np.ndarray) -> list[Any]:
+    try:
+        models = list(models)
+    except TypeError:
+        models = [None]
+    if not all(map(callable, models)):
+        raise TypeError("models must be a list of the functions that fit returned")
+    return [model(X) for model in models]
