@@ -4,6 +4,8 @@ import copy
 import csv
 import json
 import os
+import re
+import shlex
 import subprocess
 import sysconfig
 from contextlib import contextmanager
@@ -111,3 +113,15 @@ def editing_source(course, assignment=A):
     notebook = json.loads(path.read_bytes())
     yield notebook
     path.write_bytes(as_bytes(notebook))
+
+
+def code_blocks(page, language):
+    """The fenced examples of a page of the manual."""
+    text = (REPOSITORY / page).read_text(encoding="utf-8")
+    return re.findall(rf"(?ms)^```{language}\n(.*?)^```$", text)
+
+
+def run_lines(block, cwd):
+    """Run each line of a shell example. Return all that they printed."""
+    lines = [shlex.split(line, comments=True) for line in block.splitlines()]
+    return "".join(run(*words, cwd=cwd) for words in lines if words)

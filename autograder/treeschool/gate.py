@@ -121,7 +121,7 @@ def _mistakes(rubric: Rubric, exercise: Exercise) -> Iterator[str]:
             exec(text, namespace)
         shown = "\n".join(lesson.report(name, namespace).details)
         for other in exercise.mistakes:
-            if other.advice != mistake.advice and other.advice in shown:
+            if other.advice not in mistake.advice and other.advice in shown:
                 yield f"the visible check takes {mistake.name!r} for {other.name!r}"
 
 
@@ -152,6 +152,5 @@ def _shortcuts(rubric: Rubric, exercise: Exercise) -> Iterator[str]:
     shortcuts["a table of visible answers"] = define(f"{{{', '.join(rows)}}}.get({lookup}, 0)")
     for title, source in shortcuts.items():
         result = try_answer(rubric, name, source)
-        if result.score:
-            earned = [group for group, passed in result.groups.items() if passed]
+        if earned := [group for group, passed in result.groups.items() if passed]:
             yield f"{title} earns points in {earned}: give that group cases with other answers"

@@ -1,7 +1,8 @@
 """Turn whatever a function returns into plain data, so that no container is favoured."""
 
 from collections.abc import Iterable, Mapping
-from numbers import Integral, Number
+from decimal import Decimal
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -39,7 +40,7 @@ def flatten(value: Any) -> Any:
             if int(item).bit_length() > MAX_INTEGER_BITS:
                 raise ResultTooLarge("gave a number that is far too large")
             return int(item)
-        if isinstance(item, Number) and hasattr(item, "__float__"):
+        if isinstance(item, Real | Decimal):
             return float(item)
         if isinstance(item, Mapping):
             return {str(visit(k, depth + 1)): visit(v, depth + 1) for k, v in item.items()}

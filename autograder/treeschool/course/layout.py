@@ -129,7 +129,7 @@ def read_config(root: Path) -> Config:
                 config.merge(PyFileConfigLoader(CONFIG_FILE, folder).load_config())
             except Exception as problem:
                 raise TreeschoolError(f"Mend {path}: {type(problem).__name__}: {problem}") from None
-    elsewhere = Path(root, config.CourseDirectory.get("root", root))
+    elsewhere = Path(root, config.CourseDirectory.get("root", "."))
     if elsewhere.resolve() != root.resolve():
         raise TreeschoolError(
             f"{CONFIG_FILE} sets CourseDirectory.root to {elsewhere}, not {root}. Run treeschool "

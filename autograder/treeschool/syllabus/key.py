@@ -32,7 +32,15 @@ class Key:
             stream = zlib.crc32(f"{self.name}.{group.__name__}".encode())
             start = len(self.checks)
             rng = np.random.default_rng([seed or 0, stream])
-            self.checks += [self._check(title, case) for case in group(rng)]
+            try:
+                self.checks += [self._check(title, case) for case in group(rng)]
+            except TreeschoolError:
+                raise
+            except Exception as problem:
+                raise TreeschoolError(
+                    f"Mend the cases {title!r} of {self.name}, in {group.__code__.co_filename}: "
+                    f"{type(problem).__name__}: {problem}"
+                ) from problem
             if title in self.groups or start == len(self.checks):
                 raise TreeschoolError(f"{self.name}: {title!r} needs cases, and its own title.")
             self.groups[title] = range(start, len(self.checks))

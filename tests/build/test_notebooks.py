@@ -1,0 +1,77 @@
+"""The built notebooks, in a real kernel that cannot import treeschool."""
+
+import shutil
+from unittest.mock import PropertyMock, patch
+
+import nbclient
+import nbformat
+import pytest
+from nbclient.exceptions import CellExecutionError
+
+from classroom import REPOSITORY, A, as_bytes, code, run, solved
+from treeschool import syllabus
+from treeschool.build.notebook import source_notebook
+from treeschool.errors import TreeschoolError
+
+NO_TREESCHOOL = """
+import sys
+sys.modules.update(dict.fromkeys(["treeschool", "treeschool_kit", "treeschool_reference"]))
+"""
+
+
+def execute(notebook, folder):
+    """Return every output of Run All."""
+    notebook = nbformat.reads(as_bytes(notebook).decode(), 4)
+    notebook.cells.insert(0, nbformat.from_dict(code(NO_TREESCHOOL) | {"id": "first"}))
+    nbclient.NotebookClient(notebook, resources={"metadata": {"path": folder}}).execute()
+    return [output for cell in notebook.cells for output in cell.get("outputs", [])]
+
+
+def printed(outputs, stream="stdout"):
+    return "".join(output.text for output in outputs if output.get("name") == stream)
+
+
+def test_the_built_files_are_current(tmp_path):
+    assert "current" in run("treeschool", "build", "--check", cwd=REPOSITORY)
+    (tmp_path / "reference" / "treeschool_reference").mkdir(parents=True)
+    assert "out of date" in run("treeschool", "build", A, "--check", cwd=tmp_path, status=2)
+
+
+@pytest.mark.parametrize("name", syllabus.NAMES)
+def test_a_solved_notebook_passes_its_checks_and_draws(name):
+    outputs = execute(solved(name), REPOSITORY / "assignments" / name)
+    count = len(syllabus.load(name).exercises)
+    assert f"{count} of {count} exercises pass" in printed(outputs)
+    assert "Waiting for" not in printed(outputs)
+    assert printed(outputs, "stderr") == ""
+    assert any("image/png" in output.get("data", {}) for output in outputs)
+
+
+@pytest.mark.parametrize("name", syllabus.NAMES)
+def test_an_untouched_notebook_runs_to_the_end(name):
+    folder = REPOSITORY / "assignments" / name
+    text = printed(execute((folder / f"{name}.ipynb").read_bytes(), folder))
+    for exercise in syllabus.load(name).exercises:
+        assert f"{exercise.name}   not started" in text
+
+
+def test_the_source_notebook_passes_nbgraders_validation(course):
+    assert "Success" in run("nbgrader", "validate", f"source/{A}/{A}.ipynb", cwd=course)
+    assert "FAILED" in run("nbgrader", "validate", f"release/{A}/{A}.ipynb", cwd=course).upper()
+
+
+def test_a_missing_kit_says_what_to_upload_and_an_unpacked_one_works(tmp_path):
+    with pytest.raises(CellExecutionError, match=f"Upload kit_{A}.zip"):
+        execute(solved(), tmp_path)
+    shutil.unpack_archive(REPOSITORY / "assignments" / A / f"kit_{A}.zip", tmp_path)
+    assert "4 of 4 exercises pass" in printed(execute(solved(), tmp_path))
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("{{answer}}", "{{anwser}}"), ("{{exercise gini}}", ""), ("se gini}", "se x}")]
+)
+def test_a_typo_in_a_lesson_stops_the_build(old, new):
+    assignment = syllabus.load(A)
+    lesson = PropertyMock(return_value=assignment.lesson.replace(old, new))
+    with patch.object(syllabus.Assignment, "lesson", lesson), pytest.raises(TreeschoolError):
+        source_notebook(assignment)

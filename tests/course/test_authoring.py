@@ -1,0 +1,149 @@
+"""An instructor's own changes. The examples are those of docs/exercises.md."""
+
+import json
+import re
+
+import pytest
+
+from classroom import (
+    A,
+    cell_of,
+    code,
+    code_blocks,
+    editing_source,
+    gradebook,
+    hand_in,
+    run,
+    run_lines,
+    solved,
+)
+from treeschool.course.authoring import rebuild
+from treeschool.course.batch import grade_class
+from treeschool.course.layout import Course
+from treeschool.course.simulated import fill_in
+from treeschool.errors import TreeschoolError
+
+PAGE = "docs/exercises.md"
+NEW_EXERCISE, MENDED_CHECK = code_blocks(PAGE, "python")
+
+
+def write_exercises(course, text):
+    (course / "exercises").mkdir(exist_ok=True)
+    (course / "exercises" / f"{A}.py").write_text(text)
+
+
+def grade(course):
+    return grade_class(Course.around(course), A).students
+
+
+def release(course):
+    return (course / "release" / A / f"{A}.ipynb").read_bytes()
+
+
+def add_test_cell(notebook, source, grade_id="mine"):
+    grading = cell_of(notebook, "gini_check")["metadata"]["nbgrader"]
+    metadata = {"nbgrader": grading | {"grade_id": grade_id, "points": 3}}
+    notebook["cells"].append(code(source) | {"id": grade_id, "metadata": metadata})
+
+
+def test_the_manuals_new_exercise_is_released_and_graded(course):
+    hand_in(course, "early", solved())
+    grade(course)
+    write_exercises(course, NEW_EXERCISE)
+    assert "new cells for rarest_share" in run_lines(code_blocks(PAGE, "sh")[0], course)
+    assert b"def rarest_share(y):" in release(course)
+    assert b"counts.min()" not in release(course)
+    for student, pick in (("right", "min"), ("wrong", "max")):
+        answer = f"def rarest_share(y):\n    return {pick}(np.mean(y == c) for c in y)"
+        hand_in(course, student, fill_in(release(course), {"rarest_share": answer}))
+    early, right, wrong = grade(course)
+    assert [early.score, right.score, wrong.score] == [10, 2, 0]
+    assert wrong.result.exercises[-1].mistakes == ["commonest"]
+    assert rebuild(Course.around(course), A) == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        ('{"min()": "max()"}', '{"min()": "min() * 1"}', "passes every hidden check"),
+        ('{"min()": "max()"}', '{"nowhere": ""}', "must stand exactly once"),
+        ('{"min()": "max()"}', '{" / len(y)": " * 1"}', "tells it from the others"),
+        ("return min(np.mean", "return max(np.mean", "by_masks loses points"),
+        ("[by_masks, by_list]", "[by_masks]", "two right answers"),
+        ("[fewest, rng.integers(6, 9), rng.integers(10, 30)]", "[1, 3, 4]", "the constant 0.125"),
+        ("import numpy as np", "import numpy as pn", "NameError"),
+        ("def by_list(y):", "def by_list(y)", "line 12: SyntaxError"),
+        ("EXERCISES =", "MINE =", "must end with EXERCISES"),
+        ("for fewest in (1, 2, 5)", "for fewest in 1 / 0", "ZeroDivisionError"),
+    ],
+)
+def test_the_gate_refuses_a_faulty_exercise_and_changes_nothing(course, old, new, said):
+    write_exercises(course, NEW_EXERCISE.replace(old, new))
+    before = release(course)
+    with pytest.raises(TreeschoolError, match=re.escape(said)):
+        rebuild(Course.around(course), A)
+    assert release(course) == before
+
+
+def test_the_manuals_mended_check_regrades(course):
+    rounded = "def gini(y):\n    return round(sum(p - p * p for p in class_proportions(y)), 3)"
+    hand_in(course, "student1", solved(gini=rounded))
+    assert grade(course)[0].score < 10
+    write_exercises(course, MENDED_CHECK)
+    rebuild(Course.around(course), A)
+    assert grade(course)[0].score == 10
+
+
+def test_a_changed_docstring_needs_the_instructors_word(course):
+    write_exercises(course, NEW_EXERCISE)
+    rebuild(Course.around(course), A)
+    write_exercises(course, NEW_EXERCISE.replace("at least one row", "one row or more"))
+    with pytest.raises(TreeschoolError, match="--new-contracts"):
+        rebuild(Course.around(course), A)
+    assert rebuild(Course.around(course), A, new_contracts=True) == ["rarest_share"]
+    assert b"one row or more" in release(course)
+
+
+def test_grading_follows_the_source_notebook_after_collection(course):
+    hand_in(course, "right", solved())
+    hand_in(course, "wrong", solved(entropy="def entropy(y):\n    return 7"))
+    grade(course)
+    with gradebook(course) as book:
+        book.find_comment("gini", A, A, "right").manual_comment = "Tidy."
+        book.db.commit()
+    (course / "source" / A / "labels.txt").write_text("0 1")
+    with editing_source(course) as notebook:
+        notebook["cells"][0]["source"] = "# Our own title"
+        cell_of(notebook, "entropy_check")["metadata"]["nbgrader"]["points"] = 10
+        add_test_cell(
+            notebook,
+            "import scipy.stats\ny = np.loadtxt('labels.txt')\n### BEGIN HIDDEN TESTS\n"
+            "assert entropy(y) == scipy.stats.entropy([1, 1], base=2)\n### END HIDDEN TESTS",
+        )
+        add_test_cell(notebook, "3.0 if entropy(np.array([1])) == 0 else 0.5", "partial")
+        for grade_id in ("gini", "gini_check"):
+            notebook["cells"].remove(cell_of(notebook, grade_id))
+    assert [standing.score for standing in grade(course)] == [20, 4.5]
+    assert "scipy" not in (course / "autograded" / "wrong" / A / f"{A}.ipynb").read_text()
+    assert json.loads((course / "dropped_marks.jsonl").read_text())["manual_comment"] == "Tidy."
+    run("nbgrader", "generate_assignment", A, "--force", cwd=course)
+    assert b"Our own title" in release(course)
+    with gradebook(course) as book:
+        assert book.find_assignment(A).max_score == 22
+
+
+@pytest.mark.parametrize(
+    ("edit", "said"),
+    [
+        (lambda n: add_test_cell(n, "assert entropy(np.array([1])) == 1"), "own answers fail"),
+        (lambda n: cell_of(n, "gini_check")["source"].append("\nassert 0"), "would not run"),
+        (lambda n: n["cells"].append(cell_of(n, "gini_check")), "two cells have the id"),
+        (lambda n: cell_of(n, "gini_check")["metadata"]["nbgrader"].pop("points"), "points"),
+    ],
+)
+def test_a_slip_in_the_source_notebook_is_never_charged_to_students(course, edit, said):
+    hand_in(course, "student1", solved())
+    with editing_source(course) as notebook:
+        edit(notebook)
+    with pytest.raises(TreeschoolError, match=said):
+        grade(course)

@@ -1,0 +1,70 @@
+"""What a visible check tells a student."""
+
+import numpy as np
+import pytest
+
+from classroom import A, mistaken
+from treeschool import syllabus
+from treeschool.syllabus.key import Key, model_answer
+from treeschool_kit.lesson import Lesson, VisibleChecks
+
+ASSIGNMENT = syllabus.load(A)
+KEYS = [Key(ASSIGNMENT, exercise, seed=None) for exercise in ASSIGNMENT.exercises]
+LESSON = Lesson({key.name: VisibleChecks(key.checks, key.symptoms, key.advice) for key in KEYS})
+RIGHT = [model_answer(ASSIGNMENT, exercise).source for exercise in ASSIGNMENT.exercises]
+
+
+@pytest.fixture
+def after(capsys):
+    def run(*cells, last='check("entropy")'):
+        namespace = {"__name__": "__main__", "np": np, "check": LESSON.check, "ready": LESSON.ready}
+        for cell in (*RIGHT, *cells, last):
+            exec(cell, namespace)
+        return capsys.readouterr().out
+
+    return run
+
+
+def test_a_check_shows_call_result_expectation_and_mistake(after):
+    text = after(mistaken("entropy", "natural logarithm"))
+    assert text.startswith("entropy   2 of 5 checks passed")
+    assert "entropy(np.array(['Pass', 'Fail', 'Fail', 'Fail', 'Fail', 'Fail']))" in text
+    assert "returned 0.4506, expected 0.6500" in text
+    assert text.count("This is what the natural logarithm gives") == 1
+
+
+def test_values_that_round_alike_are_shown_apart(after):
+    text = after("right = entropy\ndef entropy(y):\n    return right(y) + 1e-5")
+    assert "returned 1.0000100000, expected 1.0000000000" in text
+
+
+def test_an_exercise_says_which_earlier_one_it_waits_for(after):
+    stub = "def class_proportions(y):\n    raise NotImplementedError()"
+    assert after(stub) == "entropy   waiting for class_proportions, which is not started\n"
+    text = after(mistaken("class_proportions", "counts for shares"))
+    assert "waiting for class_proportions, which does not pass yet" in text
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "from scipy.stats import entropy",
+        "from scipy.special import entr\ndef entropy(y):\n    return entr(class_proportions(y)).sum()",
+        "def entropy(y):\n    import scipy.stats\n    return scipy.stats.entropy(class_proportions(y))",
+    ],
+)
+def test_another_library_is_named_first_and_is_usable_afterwards(after, answer):
+    text = after(answer, last='check("entropy")\nprint(entropy(np.array([1])))')
+    assert text.startswith("entropy   calls scipy, which earns nothing")
+    assert text.endswith("0.0\n")
+
+
+def test_an_experiment_waits_until_the_checks_pass(after):
+    assert after(last='print(ready("entropy"))') == "True\n"
+    text = after("entropy = 0.65", last='print(ready("gini", "entropy"))')
+    assert text == "Waiting for entropy. Run this cell again when the checks pass.\nFalse\n"
+
+
+def test_prints_follow_the_verdict(after):
+    text = after("def entropy(y):\n    print('rows', len(y))")
+    assert text.index("without `return`") < text.index("Your code printed:\nrows 10")
