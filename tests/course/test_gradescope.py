@@ -16,7 +16,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from classroom import FULL, A, as_bytes, code, index_of, mistaken, run, solved
+from classroom import FULL, A, as_bytes, code, mistaken, run, solved
 from treeschool.course.gradescope.bundle import write_bundle
 from treeschool.course.gradescope.host import rehearse, write_results
 from treeschool.course.layout import Course
@@ -201,6 +201,10 @@ def test_the_student_hears_at_once_why_a_file_is_not_graded(autograder, files, c
     assert cause in results["output"]
 
 
+def test_a_notebook_too_large_for_the_host_is_refused_with_the_fix(autograder):
+    assert_not_graded(results_for(autograder, b" " * 61 * 2**20), "Clear its outputs")
+
+
 @settings(max_examples=10)
 @given(st.binary(max_size=50), st.text(max_size=20))
 def test_any_file_gets_results_in_plain_text(autograder, content, text):
@@ -370,9 +374,11 @@ def test_the_zips_own_scripts_grade_on_a_fresh_host(bare_host):
     assert "Set the autograder's points to 10." in setup.stdout
 
     greedy = solved(gini="def gini(y):\n    kept = []\n    while True: kept.append(np.ones(2**20))")
-    plot = {"output_type": "display_data", "data": {"image/png": "A" * 90 * 2**20}}
-    greedy["cells"].insert(index_of(greedy, "gini"), code("", [plot]))
-    results = host.grade({NOTEBOOK: greedy, "timestamp.txt": b"2026-01-01 12:00:00 UTC"})
+    # One wide character makes Python keep the whole text at four bytes a character.
+    printed = {"output_type": "stream", "text": "\N{DECIDUOUS TREE}" + "A" * 59 * 2**20}
+    greedy["cells"].append(code("", [printed]))
+    saved = json.dumps(greedy, ensure_ascii=False).encode()
+    results = host.grade({NOTEBOOK: saved, "timestamp.txt": b"2026-01-01 12:00:00 UTC"})
     assert scores(results) == FULL | {"gini": 0} and "ran out of memory" in str(results)
     assert 0 < host.memory < 768_000_000
 
@@ -383,6 +389,12 @@ def test_the_zips_own_scripts_grade_on_a_fresh_host(bare_host):
     results = host.grade({NOTEBOOK: prying_notebook(host)})
     assert scores(results) == FULL | {"gini": 0}
     assert "root: False, opened: []" in results["tests"][2]["output"]
+
+    [seccomp] = host.root.glob("opt/treeschool/lib/*/site-packages/pyseccomp.py")
+    seccomp.write_text("raise RuntimeError('As where libseccomp is not installed.')")
+    results = host.grade({NOTEBOOK: prying_notebook(host)}, landlock=False)
+    assert scores(results) == FULL | {"gini": 0}
+    assert "root: False, opened: ['public.txt', 'plain.py']" in results["tests"][2]["output"]
 
 
 @pytest.mark.parametrize(

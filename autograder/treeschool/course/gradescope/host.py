@@ -21,6 +21,8 @@ from treeschool.grading.sandbox import Trust
 
 # Where the host lacks Landlock, run_autograder's file permissions keep this user out.
 HOST = Trust(allow_unconfined=True, user="nobody")
+# The host has 768 MB, and parsing a notebook can take ten times its size.
+MAX_MEGABYTES = 60
 
 
 def write_results(autograder: Path, trust: Trust = HOST) -> None:
@@ -64,7 +66,7 @@ def _grade_folder(paper: Paper, folder: Path) -> results.Json:
     if submission.problem:
         return results.not_graded(*submission.problem)
     try:
-        notebook = _without_outputs(read_notebook(submission.content))
+        notebook = _read_within_memory(submission.content)
         submission = replace(submission, content=b"", extras={})
         # This goes first, so that the hidden run cannot leave anything behind for it to show.
         visible = check_visible(paper, notebook)
@@ -76,8 +78,13 @@ def _grade_folder(paper: Paper, folder: Path) -> results.Json:
     return results.graded(visible, hidden, submission.notes)
 
 
-def _without_outputs(notebook: Notebook) -> Notebook:
-    """The host has 768 MB, and the student's process may need more than half of it."""
+def _read_within_memory(content: bytes) -> Notebook:
+    """Outputs are dropped, since the student's process may need over half of the host's memory."""
+    if len(content) > MAX_MEGABYTES * 2**20:
+        raise Unreadable(
+            f"is larger than {MAX_MEGABYTES} MB, which is the limit. Clear its outputs"
+        )
+    notebook = read_notebook(content)
     return replace(notebook, cells=[replace(c, outputs=[], attachments={}) for c in notebook.cells])
 
 
