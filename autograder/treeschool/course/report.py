@@ -1,17 +1,18 @@
 """The class report: one page on who needs attention, and what to teach again."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Container, Iterable
+from dataclasses import dataclass, replace
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from statistics import mean, median
 
-from jinja2 import Environment, StrictUndefined
-from markupsafe import Markup
+from jinja2 import Environment, StrictUndefined, Template
 
 from treeschool.course.files import write_whole
 from treeschool.course.layout import Course
+from treeschool.course.lms.attempts import histories, students_of_other_assignments
 from treeschool.course.standings import Standing, Standings, standings
 from treeschool.errors import TreeschoolError
 from treeschool.grading.judging import NOT_STARTED
@@ -83,27 +84,28 @@ def write_report(course: Course, assignment: str, output: Path | None = None) ->
     path = output or course.root / f"{assignment}_report.html"
     if path.suffix.lower() not in (".html", ".htm"):
         raise TreeschoolError(f"The report is a web page. Give {path} a name that ends in .html.")
-    write_whole(
-        path, report_page(standings(course, assignment), course.rubric(assignment)).encode()
+    everyone = standings(course, assignment)
+    strangers = students_of_other_assignments(course, assignment)
+    enrolled = replace(
+        everyone, students=[s for s in everyone.students if s.student not in strangers]
     )
+    marked_late = {s for s, past in histories(course, assignment).items() if past.newest.late}
+    write_whole(path, report_page(enrolled, course.rubric(assignment), marked_late).encode())
     return path
 
 
-def report_page(standings: Standings, rubric: Rubric) -> str:
+def report_page(standings: Standings, rubric: Rubric, marked_late: Container[str] = ()) -> str:
+    """`marked_late` are late by the word of an LMS that gives no time."""
+    late = [s for s in standings.students if s.seconds_late or s.student in marked_late]
     graded = standings.with_status(Status.GRADED)
     stuck = standings.with_status(Status.NEEDS_A_PERSON)
-    environment = Environment(
-        autoescape=True, undefined=StrictUndefined, finalize=_shown, trim_blocks=True
-    )
-    environment.filters["duration"] = _duration
-    template = files(__package__).joinpath("report.html.jinja").read_text(encoding="utf-8")
-    return environment.from_string(template).render(
+    return _template().render(
         standings=standings,
         graded=graded,
         stuck=stuck,
         reasons=_grouped((s.result.reason, s) for s in stuck),
         missing=standings.with_status(Status.MISSING),
-        late=sorted((s for s in graded if s.seconds_late), key=lambda s: -s.seconds_late),
+        late=sorted(late, key=lambda s: -s.seconds_late),
         unmarked=_grouped((c, s) for s in graded for c in s.scores if s.scores[c] is None),
         notes=_grouped((note, s) for s in graded for note in dict.fromkeys(s.result.notes)),
         scores=Scores(graded, standings.points),
@@ -111,6 +113,16 @@ def report_page(standings: Standings, rubric: Rubric) -> str:
         exercises=_exercise_rows(graded),
         mistakes=_mistake_rows(standings, rubric),
     )
+
+
+@cache
+def _template() -> Template:
+    environment = Environment(
+        autoescape=True, undefined=StrictUndefined, finalize=_shown, trim_blocks=True
+    )
+    environment.filters["duration"] = _duration
+    text = files(__package__).joinpath("report.html.jinja").read_text(encoding="utf-8")
+    return environment.from_string(text)
 
 
 def _grouped(pairs: Iterable[tuple[str, Standing]]) -> list[tuple[str, list[Standing]]]:
@@ -155,7 +167,7 @@ def _shown(value: object) -> object:
     """Every value that the template prints passes through here, before it is escaped."""
     if isinstance(value, float):
         return f"{round(value, 2):g}"
-    return printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+    return printable(value) if type(value) is str else value  # A macro's markup is no plain str.
 
 
 def _duration(seconds: float) -> str:
