@@ -1,7 +1,7 @@
 """A tree held in three arrays, which is quicker to build and to walk than nested dicts."""
 
+from array import array
 from dataclasses import dataclass
-from operator import index
 from typing import Any
 
 import numpy as np
@@ -42,11 +42,12 @@ class FlatTree:
                 features.append(LEAF)
                 values.append(node["value"])
             else:
-                features.append(index(node["feature"]))
+                features.append(node["feature"])
                 thresholds.append(node["threshold"])
                 nodes.append(left)
                 nodes.append(node["right"])
-        feature, leaf_values = np.fromiter(features, np.intp, len(nodes)), np.array(values)
+        # Unlike NumPy, `array` refuses a fraction where it wants a whole number.
+        feature, leaf_values = np.asarray(array("q", features)), np.array(values)
         inner, leaves = np.flatnonzero(feature >= 0), np.flatnonzero(feature < 0)
         if len(inner) != len(thresholds):
             raise ValueError("must not ask for a negative feature")
