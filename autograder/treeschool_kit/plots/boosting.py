@@ -75,8 +75,9 @@ def plot_bias_and_variance(boost: Function, staged: Function) -> None:
     for index, count in enumerate((1, 5, 80)):
         fits.plot(grid, runs[0][count], label=f"round {count}", **line_style(index))
     fits.set(xlabel="x", ylabel="prediction", title="One training set")
-    parts.plot(_errors(np.sin(grid), np.mean(runs, axis=0)), label="squared bias", **line_style(0))
-    parts.plot(np.var(runs, axis=0).mean(axis=1), label="variance", **line_style(1))
+    *singly, pooled = (_errors(np.sin(grid), run) for run in (*runs, sum(runs) / len(runs)))
+    parts.plot(pooled, label="squared bias", **line_style(0))
+    parts.plot(sum(singly) / len(runs) - pooled, label="variance", **line_style(1))
     parts.set(xlabel="rounds", yscale="log", title="Over 12 training sets")
     for panel in (fits, parts):
         panel.legend(frameon=False)

@@ -100,8 +100,13 @@ class FairSubsets(_Tally):
     def impossible(self, results: list[Any]) -> str | None:
         if not all(isinstance(drawn, list) and len(drawn) == self.size for drawn in results):
             return f"A draw must hold {self.size} column(s)."
-        if not all(is_index(column, self.d) for drawn in results for column in drawn):
-            return f"A column must be an integer from 0 to {self.d - 1}."
+        columns = [column for drawn in results for column in drawn]
+        if not all(type(column) is int for column in columns):
+            return "A column must be an integer, so that it can index X."
+        if not all(is_index(column, self.d) for column in columns):
+            return (
+                "A column is negative." if min(columns) < 0 else f"X has no column {max(columns)}."
+            )
         if any(len(set(drawn)) < self.size for drawn in results):
             return "A draw holds one column twice."
         if len(results) == 1 and self.size < self.d:

@@ -207,6 +207,11 @@ PERMUTATION_IMPORTANCE = [
         {"return rises": "return -rises"},
     ),
     Mistake(
+        "arguments of loss swapped",
+        "loss got the predictions first. Not every loss is symmetric: the true values go first.",
+        {"y, predict(X)": "predict(X), y", "y, predict(shuffled)": "predict(shuffled), y"},
+    ),
+    Mistake(
         "repeats added up",
         "The rises of the repeats were added. Take their mean.",
         {"rises.mean": "rises.sum"},

@@ -138,12 +138,13 @@ class MeanRise(Property):
             return NOT_REPEATABLE
         if value["same in the next call"]:
             return "A second call, with the generator further on, made the same shuffles again."
-        losses = np.array([self.loss(self.y, self.predict(table.T)) for table in tables])
-        shuffled = losses @ changed / self.n_repeats
-        rise = shuffled - self.loss(self.y, self.predict(self.X))
+        predictions = [self.predict(table.T) for table in (self.X.T, *tables)]
+        losses = np.array([[self.loss(self.y, p), self.loss(p, self.y)] for p in predictions]).T
+        rise, swapped = (losses[:, 1:] - losses[:, :1]) @ changed / self.n_repeats
         readings = {
             None: rise,
-            "These are the losses after shuffling.": shuffled,
+            "These are the losses after shuffling.": rise + losses[0, 0],
+            "These are the rises of loss(y_pred, y_true).": swapped,
             "These are the rises, but added up.": rise * self.n_repeats,
             "These are the rises, with the sign reversed.": -rise,
             "These are the rises, but none below zero.": np.maximum(rise, 0),
