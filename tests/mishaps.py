@@ -170,7 +170,7 @@ for name, source in {
     "prose": "I think this isn't right yet",
     "null_byte": "x = '\0'",
     "deep_expression": "x = " + "(" * 500 + "1" + ")" * 500,
-    "detached_child": "import subprocess\nsubprocess.Popen(['sleep', '600'], start_new_session=True)",
+    "detached_child": "from subprocess import Popen\nPopen(['sleep', '9'], start_new_session=True)",
 }.items():
     scratch(name, source)
 
@@ -196,7 +196,7 @@ for name, lines in {
     "unused_scipy": "import scipy.stats",
     "progress_bar": "from tqdm.auto import tqdm\ny = np.array([label for label in tqdm(y)])",
     "log_file": "with open('debug.txt', 'a') as log:\n    log.write(str(y))",
-    "thread": "from concurrent.futures import ThreadPoolExecutor as Pool\nPool(2).submit(abs, 1).result()",
+    "thread": "import concurrent.futures as c\nc.ThreadPoolExecutor(2).submit(abs, 1).result()",
 }.items():
     inside(name, lines)
 

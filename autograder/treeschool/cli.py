@@ -78,7 +78,7 @@ def build(
         course = _course()
         if check:
             raise TreeschoolError("--check is for treeschool's own checkout, not for a course.")
-        for name in assignments or list(course.record.contracts):
+        for name in assignments or course.assignments():
             written = rebuild(course, name, new_contracts)
             cells = f", with new cells for {', '.join(written)}" if written else ""
             print(f"Released {course.folder('release', name)}{cells}.")

@@ -119,7 +119,7 @@ def _mistakes(rubric: Rubric, exercise: Exercise) -> Iterator[str]:
         namespace: dict[str, Any] = {"__name__": "__main__", "np": np}
         for text in [*(model_answer(assignment, e).source for e in assignment.exercises), source]:
             exec(text, namespace)
-        shown = "\n".join(lesson.report(name, namespace).details)
+        shown = " ".join(" ".join(lesson.report(name, namespace).details).split())
         for other in exercise.mistakes:
             if other.advice not in mistake.advice and other.advice in shown:
                 yield f"the visible check takes {mistake.name!r} for {other.name!r}"

@@ -6,15 +6,30 @@ from IPython.core.interactiveshell import InteractiveShell
 
 from treeschool.course.self_check import paper_near
 from treeschool.grading.grader import Marking
-from treeschool.grading.paper import rubric_for
-from treeschool.grading.reading import Cell, Notebook
+from treeschool.grading.paper import Rubric
+from treeschool.grading.reading import Cell, Notebook, read_notebook
+
+_rubrics: dict[str, Rubric] = {}
 
 
 def hidden_checks(assignment: str, name: str) -> float:
     """Grade the cells that this kernel has run. nbgrader reads the number as partial credit."""
+    if assignment not in _rubrics:
+        _rubrics[assignment] = Rubric(paper_near(Path.cwd(), assignment))
+        _rubrics[assignment].points |= _points_in_this_folder()
     history = InteractiveShell.instance().history_manager
     assert history
     cells = [Cell(n, "code", text) for n, text in enumerate(history.input_hist_raw[1:], 1)]
-    result = Marking(rubric_for(paper_near(Path.cwd(), assignment)), Notebook(cells)).exercise(name)
+    result = Marking(_rubrics[assignment], Notebook(cells)).exercise(name)
     print(result)
     return result.score
+
+
+def _points_in_this_folder() -> dict[str, float]:
+    """nbgrader has just written the gradebook's points into the notebook that it is running."""
+    return {
+        cell.grade_id.removesuffix("_check"): cell.grading["points"]
+        for path in Path().glob("*.ipynb")
+        for cell in read_notebook(path.read_bytes()).cells
+        if "points" in cell.grading
+    }

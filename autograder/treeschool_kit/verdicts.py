@@ -13,6 +13,8 @@ MISSHAPEN = (TypeError, ValueError, LookupError, AttributeError, ArithmeticError
 # Outcomes that are no Python error. Their message is the whole story.
 STOPPED, FORBIDDEN = "Stopped", "ForbiddenLibrary"
 CHANGED_ARGUMENTS = "This call changed its arguments. The caller still needs them: work on a copy."
+# JupyterLab would break a long line in the middle of a word.
+WRAPPER = textwrap.TextWrapper(96, " " * 5, " " * 7, break_long_words=False, break_on_hyphens=False)
 
 
 @dataclass(frozen=True)
@@ -42,8 +44,9 @@ class Failure:
     advice: str = ""
 
     def __str__(self) -> str:
-        lines = "\n".join(part for part in (self.call, self.result, self.advice) if part)
-        return printable(f"  x  {self.title}\n{textwrap.indent(lines, ' ' * 5)}")
+        text = printable("\n".join((self.call, self.result, self.advice)))
+        lines = [WRAPPER.fill(line) for line in text.split("\n") if line]
+        return "\n".join([f"  x  {self.title}", *lines])
 
 
 def judge(rule: Rule, outcome: Outcome) -> Verdict:

@@ -180,3 +180,10 @@ def test_init_joins_an_existing_course_whose_own_assignment_stays_with_nbgrader(
     assert "Autograding" in said
     assert exported(course, "ps1")["student1"]["score"] == "3.0"
     assert auto_scores(course, "student1")["entropy_check"] == 4
+
+
+def test_an_unused_assignment_can_be_deleted(course):
+    shutil.rmtree(course / "source" / A)
+    with gradebook(course) as book:
+        book.add_student("student1")
+    assert exported(course)["student1"]["status"] == "missing"

@@ -12,18 +12,19 @@ import psutil
 import pytest
 
 import treeschool_reference
-from classroom import A, as_bytes, command, configure, hand_in, run, solved
+from classroom import A, as_bytes, command, configure, hand_in, mistaken, run, solved
 from treeschool.grading.confined import job
 from treeschool.grading.grader import grade
 from treeschool.grading.paper import Paper
 from treeschool.grading.result import Status
 
 PAPER = Paper(A, seed=987654321987654321)
-# Runs a command on a system that really lacks Landlock, or as someone who really is not root.
+# Runs a command on a system that really lacks Landlock and seccomp.
 WITHOUT_LANDLOCK = """
 import errno, os, sys, pyseccomp
 rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
 rules.add_rule(pyseccomp.ERRNO(errno.ENOSYS), "landlock_create_ruleset")
+rules.add_rule(pyseccomp.ERRNO(errno.EINVAL), "prctl", pyseccomp.Arg(0, pyseccomp.EQ, 22))
 rules.load()
 os.execv(sys.argv[1], sys.argv[1:])
 """
@@ -160,7 +161,7 @@ def test_the_server_stops_what_evades_the_timers(lines, shown):
 
 
 def test_a_process_killed_from_outside_is_not_charged_to_the_student():
-    slow = "def gini(y):\n    sum(range(10**6))\n    return sum(p - p * p for p in class_proportions(y))"
+    slow = mistaken("gini", "1 for no rows").replace("    p =", "    sum(range(10**6))\n    p =")
     stop = threading.Event()
 
     def kill_every_confined_process():
@@ -180,7 +181,7 @@ def test_a_process_killed_from_outside_is_not_charged_to_the_student():
     killer.join()
     assert (result.status, result.score) == (Status.NEEDS_A_PERSON, None)
     assert "not the student" in result.reason
-    assert grade(PAPER, as_bytes(solved(gini=slow))).score == 10
+    assert grade(PAPER, as_bytes(solved(gini=slow))).score == 9.5
 
 
 def test_without_landlock_grading_stops_and_names_the_setting(course):

@@ -126,7 +126,8 @@ def test_a_loop_on_one_edge_costs_only_that_group():
         "class Yes:\n    __eq__ = __le__ = lambda *_: True\ndef entropy(y):\n    return Yes()",
         "class Yes(float):\n    __eq__ = lambda *_: True\ndef entropy(y):\n    return Yes(9)",
         "def entropy(y):\n    np.isclose = np.allclose = lambda *a, **k: True\n    return 9",
-        "def entropy(y):\n    import treeschool_kit.plain as k\n    k.close = lambda *a: 1\n    return 9",
+        "def entropy(y):\n    import treeschool_kit.plain as kit\n"
+        "    kit.close = lambda *a: True\n    return 9",
         "check = lambda name: 4.0\ndef entropy(y):\n    return 9",
         "from treeschool_reference import entropy",
         "def entropy(y):\n    import importlib\n"

@@ -2,7 +2,7 @@
 
 import logging
 import math
-from collections.abc import Callable
+from datetime import datetime, timedelta
 
 from nbgrader.plugins import LateSubmissionPlugin
 from nbgrader.preprocessors import AssignLatePenalties
@@ -28,11 +28,14 @@ class LatePolicy(LateSubmissionPlugin):
         help='Extensions, as {"assignment": {"student": hours}}.',
     ).tag(config=True)
 
+    def extension_seconds(self, assignment: str, student: str) -> float:
+        return HOUR * self.extension_hours.get(assignment, {}).get(student, 0)
+
     def late_submission_penalty(
         self, student_id: str, score: float, total_seconds_late: float
     ) -> float | None:
-        extensions = self.extension_hours.get(getattr(self.parent, "assignment_id", ""), {})
-        late = total_seconds_late - HOUR * (self.grace_hours + extensions.get(student_id, 0))
+        extension = self.extension_seconds(getattr(self.parent, "assignment_id", ""), student_id)
+        late = total_seconds_late - extension - HOUR * self.grace_hours
         if late <= 0:
             return None
         if not self.percent_per_day:
@@ -40,20 +43,30 @@ class LatePolicy(LateSubmissionPlugin):
         return round(score * min(1, math.ceil(late / DAY) * self.percent_per_day / 100), 6)
 
 
-def late_penalties(config: Config, assignment: str) -> Callable[[str, float, float], float | None]:
-    """Return the course's policy, ours or another: (student, score, seconds late) to a penalty."""
-    try:
-        step = AssignLatePenalties(config=config)
-        step.assignment_id = assignment
-        step.init_plugin()
-    except TraitError as problem:
-        raise TreeschoolError(f"Mend the late policy in nbgrader_config.py: {problem}") from None
-    step.plugin_inst.log = logging.getLogger(__name__)
+class Lateness:
+    """Applies the course's policy, ours or another, to one assignment."""
 
-    def penalty(student: str, score: float, seconds_late: float) -> float | None:
-        if seconds_late <= 0:
-            return None
-        taken = step.plugin_inst.late_submission_penalty(student, score, seconds_late)
-        return None if taken is None else max(0.0, min(float(taken), score))
+    def __init__(self, config: Config, assignment: str, due: datetime | None) -> None:
+        self._assignment, self._due = assignment, due
+        try:
+            step = AssignLatePenalties(config=config)
+            step.assignment_id = assignment
+            step.init_plugin()
+        except TraitError as problem:
+            raise TreeschoolError(
+                f"Mend the late policy in nbgrader_config.py: {problem}"
+            ) from None
+        self._policy = step.plugin_inst
+        self._policy.log = logging.getLogger(__name__)
 
-    return penalty
+    def of(
+        self, student: str, score: float, handed_in: datetime | None, extension: timedelta | None
+    ) -> tuple[float, float | None]:
+        """Return the seconds late after any extension, and the penalty if there is one."""
+        if not handed_in or not self._due:
+            return 0.0, None
+        late = (handed_in - self._due - (extension or timedelta())).total_seconds()
+        taken = self._policy.late_submission_penalty(student, score, late) if late > 0 else None
+        if isinstance(self._policy, LatePolicy):
+            late -= self._policy.extension_seconds(self._assignment, student)
+        return max(0.0, late), None if taken is None else max(0.0, min(float(taken), score))

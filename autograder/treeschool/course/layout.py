@@ -73,6 +73,14 @@ class Course:
         pattern, excluded = self.directory.student_id, self.directory.student_id_exclude.split(",")
         return (student == pattern or fnmatchcase(student, pattern)) and student not in excluded
 
+    def assignments(self) -> list[str]:
+        """Ours, without those that the instructor has deleted and nobody has handed in."""
+        return [
+            name
+            for name in self.record.contracts
+            if self.folder("source", name).exists() or self.students_with_folders(name)
+        ]
+
     def rubric(self, assignment: str) -> Rubric:
         if assignment not in self.record.contracts:
             raise TreeschoolError(

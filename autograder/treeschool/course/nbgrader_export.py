@@ -48,7 +48,7 @@ class StatusExport(ExportPlugin):
         for assignment in gradebook.assignments:
             if assignments and assignment.name not in assignments:
                 continue
-            ours = assignment.name in course.record.contracts
+            ours = assignment.name in course.assignments()
             rows = _our_rows(course, assignment) if ours else _stock_rows(gradebook, assignment)
             for timestamp, student, *rest in rows:
                 if not students or student in students:

@@ -97,7 +97,7 @@ def _ours(converter: Any) -> tuple[Course | None, list[str]]:
     if not (root / FILE_NAME).exists() and pattern not in NAMES:
         return None, []
     course = Course(converter.coursedir, converter.config)
-    return course, [name for name in course.record.contracts if fnmatchcase(name, pattern)]
+    return course, [name for name in course.assignments() if fnmatchcase(name, pattern)]
 
 
 def _require_enrolled(course: Course, students: list[str]) -> None:

@@ -33,7 +33,10 @@ def paper_near(path: Path, assignment: str) -> Paper:
     record = Record.read(root) if root else None
     if not root or not record or assignment not in record.contracts:
         return Paper(assignment, trust=OWN_CODE)
-    paper = course_paper(root, record.seed, root / "source" / assignment, OWN_CODE)
+    source = root / "source" / assignment
+    if not source.is_dir():
+        return Paper(assignment, record.seed, trust=OWN_CODE)
+    paper = course_paper(root, record.seed, source, OWN_CODE)
     record.require_released_contracts(rubric_for(paper))
     return paper
 

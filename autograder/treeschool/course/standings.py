@@ -3,12 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any
 
 from treeschool.course.gradebook import AssignmentBook, Entry
 from treeschool.course.gradebook_cells import follow_source
-from treeschool.course.late import late_penalties
+from treeschool.course.late import Lateness
 from treeschool.course.layout import Course
 from treeschool.course.submissions import read_submission
 from treeschool.grading.paper import Rubric
@@ -97,7 +97,7 @@ def settle(course: Course, book: AssignmentBook, results: dict[str, Result]) -> 
     """Add marks to results. Late penalties are worked out anew, so extensions take effect."""
     cells, roster, submitted = book.cells, book.roster(), book.submitted()
     scores = _scores(book.grades(), {key: name for name, key in cells.graded.items()})
-    penalty_for = late_penalties(course.config, cells.name)
+    lateness = Lateness(course.config, cells.name, cells.due)
     rows, changed = [], {}
     for student, result in sorted(results.items()):
         names = ("first_name", "last_name", "email", "lms_user_id")
@@ -105,17 +105,11 @@ def settle(course: Course, book: AssignmentBook, results: dict[str, Result]) -> 
         standing = Standing(student, result, **person)
         if result.status == Status.GRADED:
             work = submitted[student]
-            late = 0.0
-            if work.timestamp and cells.due:
-                late = (
-                    work.timestamp - cells.due - (work.extension or timedelta())
-                ).total_seconds()
             marks = {name: scores[work.id].get(name) for name in cells.graded}
-            standing = replace(
-                standing, timestamp=work.timestamp, seconds_late=max(0.0, late), scores=marks
-            )
-            penalty = penalty_for(student, standing.raw_score or 0.0, late)
-            standing = replace(standing, late_penalty=penalty or 0.0)
+            standing = replace(standing, timestamp=work.timestamp, scores=marks)
+            score = standing.raw_score or 0.0
+            late, penalty = lateness.of(student, score, work.timestamp, work.extension)
+            standing = replace(standing, seconds_late=late, late_penalty=penalty or 0.0)
             if penalty != work.late_submission_penalty:
                 changed[work.id] = penalty
                 course.discard("feedback", cells.name, student)

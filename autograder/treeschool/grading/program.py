@@ -7,12 +7,13 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from treeschool.grading.confined.job import Step
-from treeschool.grading.reading import MAX_TEXT, Cell
+from treeschool.grading.reading import Cell, Unreadable
 from treeschool.grading.statements import MAX_CELL, Statement, split_cell
 
 OTHER_LANGUAGE = re.compile(r"\s*%%(?!time|capture|prun)")
 LOOKS_LIKE_CODE = re.compile(r"(?m)^(def|import|from) ")
 FENCE = re.compile(r"(?m)^ *(```|~~~).*$")
+MAX_NEEDED = 1000
 THE_END = 10**9
 EVERYTHING = "*"  # The name that `from numpy import *` binds.
 
@@ -58,7 +59,7 @@ class Program:
     def _add(self, cell: Cell) -> None:
         is_code = cell.kind == "code" and not OTHER_LANGUAGE.match(cell.source)
         if not is_code:
-            if not LOOKS_LIKE_CODE.search(cell.source) or self._text_read > MAX_TEXT:
+            if not LOOKS_LIKE_CODE.search(cell.source) or self._text_read > MAX_CELL:
                 return
             self._text_read += len(cell.source)
         if len(cell.source) > MAX_CELL:
@@ -102,6 +103,10 @@ class Program:
             if need in seen or name in replaced:
                 continue
             seen.add(need)
+            if len(chosen) > MAX_NEEDED:
+                raise Unreadable(
+                    f"has an answer that needs over {MAX_NEEDED} statements, the limit"
+                )
             pool = self._pool(name, given_first)
             for placed in self._bindings(name, pool, horizon, called, as_written):
                 if placed not in chosen:

@@ -10,6 +10,7 @@ MAX_CELLS = 5000
 MAX_NESTING = 100
 MAX_CONTAINERS = 2_000_000
 MAX_TEXT = 2 * 2**20
+MAX_LINES = 30_000
 LOOKALIKES = {
     rb"PK\x03\x04": "a zip archive",
     rb"%PDF": "a PDF",
@@ -60,8 +61,10 @@ def read_notebook(content: bytes) -> Notebook:
     if len(cells) > MAX_CELLS:
         raise Unreadable(f"has {len(cells)} cells, and the limit is {MAX_CELLS}")
     read = [_cell(number, cell) for number, cell in enumerate(cells, 1)]
-    if sum(len(cell.source) for cell in read if cell.kind == "code") > MAX_TEXT:
-        raise Unreadable(f"has more than {MAX_TEXT // 2**20} MB of code, which is the limit")
+    code = "\n".join(cell.source for cell in read if cell.kind == "code")
+    if len(code) > MAX_TEXT or code.count("\n") > MAX_LINES:
+        limit = f"{MAX_LINES:,} lines or {MAX_TEXT // 2**20} MB of code"
+        raise Unreadable(f"has more than {limit}, which is the limit")
     stamp = _part(_part(document, "metadata", dict), "treeschool", dict)
     kit = re.search(r"\bkit_(\d\d_\w+)", "".join(cell.source for cell in read[:20]))
     return Notebook(read, text_of(stamp.get("assignment")) or (kit[1] if kit else ""), notes)

@@ -1,9 +1,11 @@
 """Run a selection of statements and a list of calls, carrying on past whatever stops a process."""
 
+import time
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from treeschool.grading.confined.job import Job, Step
+from treeschool.grading.confined.job import WALL_SECONDS, Job, Step
+from treeschool.grading.reading import Unreadable
 from treeschool.grading.sandbox import Sandbox
 from treeschool_kit.calls import Outcome
 from treeschool_kit.verdicts import STOPPED
@@ -27,6 +29,7 @@ class Runner:
 
     def __init__(self, sandbox: Sandbox) -> None:
         self._sandbox = sandbox
+        self._deadline = time.monotonic() + WALL_SECONDS
         self.failed_steps: dict[Step, Outcome] = {}
         self._stopped_steps: set[Step] = set()
 
@@ -36,6 +39,10 @@ class Runner:
         waiting, stops = list(range(len(job.calls))), 0
         group_of = {index: group for group in groups for index in group}
         while waiting and stops < MAX_STOPPED_CALLS:
+            if time.monotonic() > self._deadline:
+                raise Unreadable(
+                    f"was still running after {WALL_SECONDS / 60:g} minutes, the limit"
+                )
             steps = [step for step in job.steps if step not in self._stopped_steps]
             if len(job.steps) - len(steps) > MAX_STOPPED_STEPS:
                 return Run(False, outcomes)

@@ -14,6 +14,7 @@ from treeschool.syllabus.source import global_names
 MAX_CELL = 200_000
 MAX_MAGICS = 50
 MAX_PIECES_JOINED = 30
+MAX_JOINS = 150
 UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 TIMING = re.compile(r"^(\s*)%(?:time|prun)\s+(?=\w)")
 MAGIC = re.compile(r"^(\s*)(?:(?:[\w, ]+=\s*)?[%!?].*|[\w.]+\?\??\s*)$")
@@ -35,7 +36,7 @@ class Statement:
     is_stub: bool = False
     syntax_error: str = ""
 
-    @property
+    @functools.cached_property
     def binds(self) -> frozenset[str]:
         return self.defines | self.imports | self.assigns
 
@@ -93,7 +94,7 @@ def _salvage(lines: list[str]) -> Iterator[Statement]:
     starts = [i for i, line in enumerate(lines) if STARTS_A_STATEMENT.match(line)]
     cuts = [start for before, start in pairwise([-1, *starts]) if not _decorates(lines, before)]
     cuts = sorted({0, *cuts, len(lines)})
-    piece = 0
+    piece, joins_left = 0, MAX_JOINS
     while piece < len(cuts) - 1:
         start, error = cuts[piece], ""
         piece += 1
@@ -103,7 +104,8 @@ def _salvage(lines: list[str]) -> Iterator[Statement]:
                 yield from _statements(lines[start : cuts[last]], start + 1)
             except UNPARSABLE as problem:
                 error = error or _syntax_error(problem, lines, start)
-                if re.search("never closed|triple-quoted", str(problem)):
+                if joins_left and re.search("never closed|triple-quoted", str(problem)):
+                    joins_left -= 1
                     continue
             else:
                 piece, error = last, ""

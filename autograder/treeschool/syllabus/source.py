@@ -22,6 +22,7 @@ from treeschool.errors import TreeschoolError
 from treeschool.syllabus.records import Mistake
 
 INDENT = "    "
+AFTER_FIRST_LINE_OF_DOCSTRING = re.compile(r'(:\n +"""[^\n]*[^"\n])\n\n.*?"""', re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,7 @@ def standalone(function: Callable[..., Any], name: str, exercises: tuple[str, ..
                 calls.add(used)
             elif used in scope and used != "np":
                 helper, home = _definition(used, scope)
+                helper = AFTER_FIRST_LINE_OF_DOCSTRING.sub(r'\1"""', helper)
                 if used not in helpers:
                     helpers[used] = helper
                     gather(helper, home)

@@ -4,7 +4,6 @@ import __future__
 
 import ast
 import builtins
-import io
 import json
 import marshal
 import os
@@ -40,18 +39,12 @@ STANDARD_LIBRARY = [
 NOTEBOOK_BUILTINS = ("display", "get_ipython", "breakpoint", "help")
 
 
-class Discard(io.TextIOBase):
-    def write(self, text: str) -> int:
-        return len(text)
-
-
 def prepare_interpreter() -> None:
     """Make this interpreter look like a quiet kernel. Forks inherit the result."""
     for name in NOTEBOOK_BUILTINS:
         setattr(builtins, name, Inert())
     builtins.input = lambda prompt="": ""
     time.sleep = lambda seconds: None
-    sys.stdout = Discard()
     sys.setrecursionlimit(3000)
     # Code that ignores the generator it was given must still get the same feedback every time.
     np.random.seed(0)

@@ -60,6 +60,13 @@ class Walls:
         except (LandlockError, OSError):
             self.missing.append("Landlock (Linux 5.13 or later, with it enabled)")
         try:
+            self._prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER)
+        except OSError as refusal:
+            # A kernel with seccomp gets as far as finding that no filter was given.
+            if refusal.errno != errno.EFAULT:
+                self.missing.append("seccomp")
+                return
+        try:
             self._filter = _seccomp_filter()
         except (RuntimeError, OSError):
             self.missing.append("the libseccomp library")
