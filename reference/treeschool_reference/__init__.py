@@ -1,8 +1,10 @@
 """The algorithms behind every treeschool exercise, in NumPy alone."""
 
+from .adaptive_boosting import *
 from .bagging import *
 from .boosting import *
 from .bootstrap import *
+from .ensembles import *
 from .forests import *
 from .gain import *
 from .impurity import *

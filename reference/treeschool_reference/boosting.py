@@ -1,48 +1,13 @@
-"""Boosting: weak models fitted in turn, each to what the ones before it got wrong."""
+"""Gradient boosting: models fitted in turn to the residuals, and XGBoost's penalised leaves."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from .arguments import array, between, booleans, checked, finite, not_empty, whole
 from .bootstrap import Fit, Predict, function
-from .flat import LEAF, FlatTree
-from .forests import on_new_rows
-from .growing import Limits, grow
-from .splitting import Gains, Level, Sides, SortedColumns, Splitter, SquaredError
-from .tree_arguments import features, targets
 
-__all__ = [
-    "adaboost",
-    "adaboost_alpha",
-    "fit_adaboost",
-    "fit_gradient_boosting",
-    "gradient_boosting",
-    "staged_predictions",
-    "update_weights",
-    "weighted_error",
-    "weighted_vote",
-    "xgboost_gain",
-    "xgboost_leaf_value",
-]
-
-
-def _signs(ndim: int) -> Callable[[Any], np.ndarray]:
-    def convert(value: Any) -> np.ndarray:
-        converted = array(ndim)(value)
-        if converted.dtype.kind not in "if" or not (np.abs(converted) == 1).all():
-            raise ValueError("must hold only -1 and +1")
-        return converted
-
-    return convert
-
-
-def _weights(value: Any) -> np.ndarray:
-    converted = finite(1)(value)
-    if (converted < 0).any() or not converted.any():
-        raise ValueError("must not be negative, and at least one must be positive")
-    return converted
+__all__ = ["fit_gradient_boosting", "staged_predictions", "xgboost_gain", "xgboost_leaf_value"]
 
 
 def _positive(value: Any) -> np.ndarray:
@@ -52,128 +17,8 @@ def _positive(value: Any) -> np.ndarray:
     return converted
 
 
-def _error_rate(value: Any) -> float:
-    if between(0, 1)(value) in (0, 1):
-        raise ValueError("must lie strictly between 0 and 1")
-    return float(value)
-
-
 def _number(value: Any) -> float:
     return float(finite(0)(value))
-
-
-@checked(
-    y=_signs(1), predicted=_signs(1), weights=_weights, same_length=("y", "predicted", "weights")
-)
-def weighted_error(y: np.ndarray, predicted: np.ndarray, weights: np.ndarray) -> float:
-    """Return the share of the total weight that lies on rows predicted wrongly.
-
-    y, predicted: shape (n,), with n >= 1. Labels -1 and +1.
-    weights: shape (n,). None is negative. Their sum is positive, but need not be 1.
-
-    Returns one number from 0 to 1.
-
-    >>> weighted_error(np.array([1, 1, -1]), np.array([1, -1, -1]), np.array([2.0, 1.0, 1.0]))
-    0.25
-    """
-    return float(weights @ (predicted != y) / weights.sum())
-
-
-@checked(error=_error_rate)
-def adaboost_alpha(error: float) -> float:
-    """Return alpha, a model's say in the vote: half the natural log of the odds that it is right.
-
-    error: the model's weighted error, strictly between 0 and 1.
-
-    Returns one number, which is negative for an error above one half.
-
-    >>> round(adaboost_alpha(0.2), 4)
-    0.6931
-    """
-    return float(0.5 * np.log((1 - error) / error))
-
-
-@checked(
-    y=_signs(1),
-    predicted=_signs(1),
-    weights=_weights,
-    alpha=between(-700, 700),
-    same_length=("y", "predicted", "weights"),
-)
-def update_weights(
-    y: np.ndarray, predicted: np.ndarray, weights: np.ndarray, alpha: float
-) -> np.ndarray:
-    """Return the rows' weights for AdaBoost's next round.
-
-    y, predicted: shape (n,), with n >= 1. Labels -1 and +1.
-    weights: shape (n,), floats. None is negative. Their sum is positive, but need not be 1.
-    alpha: any number. Use it as given, even if it is not the best one for these rows.
-
-    A wrong row's weight is multiplied by e to the alpha, and a right row's is divided by it.
-    Returns shape (n,), rescaled to add up to 1.
-
-    >>> update_weights(np.array([1, 1]), np.array([1, -1]), np.array([0.5, 0.5]), np.log(2))
-    array([0.2, 0.8])
-    """
-    scaled = weights * np.exp(-alpha * y * predicted)
-    return scaled / scaled.sum()
-
-
-@checked(X=not_empty(array(2)), y=_signs(1), fit=function, rounds=whole(1), same_length=("X", "y"))
-def fit_adaboost(
-    X: np.ndarray,
-    y: np.ndarray,
-    fit: Callable[[np.ndarray, np.ndarray, np.ndarray], Predict],
-    rounds: int,
-) -> tuple[list[Predict], list[float]]:
-    """Run AdaBoost, and return (models, alphas): two lists of equal length, in the order fitted.
-
-    X: shape (n, d). y: shape (n,), labels -1 and +1.
-    fit: a weak learner. fit(X, y, weights) returns a model, and model(X) an array of -1 and +1.
-        Give it all the rows, with weights that add up to 1. They are equal in the first round.
-    rounds: the most models to fit, at least 1.
-
-    A model's weighted error can end the run early, in any round:
-    - At 0.5 or more it is no help. Leave it out, and return the models before it, if any.
-    - Below 1e-12 it needs no help. Return that model alone, with an alpha of 1.
-
-    >>> def fit(X, y, weights):
-    ...     return lambda X: X[:, 0]
-    >>> X, y = np.array([[1], [1], [1], [-1], [-1]]), np.array([1, 1, 1, 1, -1])
-    >>> models, alphas = fit_adaboost(X, y, fit, 1)
-    >>> len(models), round(alphas[0], 4)
-    (1, 0.6931)
-    """
-    weights = np.full(len(y), 1 / len(y))
-    models, alphas = [], []
-    for _ in range(rounds):
-        model = fit(X, y, weights)
-        predicted = model(X)
-        error = weighted_error(y, predicted, weights)
-        if error >= 0.5:
-            break
-        if error < 1e-12:
-            return [model], [1.0]
-        alpha = adaboost_alpha(error)
-        weights = update_weights(y, predicted, weights, alpha)
-        models.append(model)
-        alphas.append(alpha)
-    return models, alphas
-
-
-@checked(predictions=not_empty(_signs(2)), alphas=finite(1), same_length=("predictions", "alphas"))
-def weighted_vote(predictions: np.ndarray, alphas: np.ndarray) -> np.ndarray:
-    """Return the label that wins each row's vote, when every model's vote counts alpha times.
-
-    predictions: shape (m, n), one row for each of m >= 1 models. Labels -1 and +1.
-    alphas: shape (m,), all positive.
-
-    Returns shape (n,). Every entry is -1 or +1. In a tie either is right.
-
-    >>> weighted_vote(np.array([[1, -1], [-1, -1], [-1, 1]]), np.array([0.9, 0.3, 0.4]))
-    array([ 1, -1])
-    """
-    return np.where(alphas @ predictions > 0, 1, -1)
 
 
 @checked(
@@ -284,87 +129,3 @@ def xgboost_gain(g: np.ndarray, h: np.ndarray, mask: np.ndarray, l2: float, gamm
 
     children = objective(g[mask], h[mask]) + objective(g[~mask], h[~mask])
     return float(objective(g, h) - children - gamma)
-
-
-@checked(X=not_empty(features), y=_signs(1), rounds=whole(1), same_length=("X", "y"))
-def adaboost(X: np.ndarray, y: np.ndarray, rounds: int = 50) -> Predict:
-    """Fit AdaBoost on stumps, and return its predict function. Labels are -1 and +1.
-
-    Each stump takes the cut with the least weighted Gini impurity. NaN in X goes right. If not even
-    the first stump beats a coin, as on XOR, every vote is a tie and the prediction is -1.
-
-    >>> X, y = np.arange(5.0)[:, None], np.array([1, 1, -1, -1, 1])
-    >>> adaboost(X, y, rounds=5)(X)
-    array([ 1,  1, -1, -1,  1])
-    """
-    columns = SortedColumns(X)
-    models, alphas = fit_adaboost(X, y, lambda X, y, w: _stump(columns, y * w).predict, rounds)
-
-    def predict(X: np.ndarray) -> np.ndarray:
-        predictions = np.array([model(X) for model in models]).reshape(len(models), len(X))
-        return weighted_vote(predictions, np.array(alphas))
-
-    return on_new_rows(predict, X.shape[1])
-
-
-@checked(
-    X=not_empty(features),
-    y=targets,
-    rounds=whole(0),
-    learning_rate=between(0, 1),
-    max_depth=whole(1),
-    same_length=("X", "y"),
-)
-def gradient_boosting(
-    X: np.ndarray, y: np.ndarray, rounds: int = 100, learning_rate: float = 0.1, max_depth: int = 3
-) -> Predict:
-    """Fit gradient boosting on regression trees, and return its predict function.
-
-    The loss is squared error. NaN in X goes right.
-
-    >>> X = np.array([[1.0], [2.0], [3.0]])
-    >>> gradient_boosting(X, np.array([2, 4, 12]), rounds=1, learning_rate=0.5, max_depth=1)(X)
-    array([4.5, 4.5, 9. ])
-    """
-    columns, limits = SortedColumns(X), Limits(max_depth)
-
-    def fit(X: np.ndarray, residuals: np.ndarray) -> Predict:
-        return grow(columns, residuals, "squared_error", limits).predict
-
-    start, models = fit_gradient_boosting(X, y, fit, rounds, learning_rate)
-
-    def predict(X: np.ndarray) -> np.ndarray:
-        return start + learning_rate * sum((model(X) for model in models), np.zeros(len(X)))
-
-    return on_new_rows(predict, X.shape[1])
-
-
-class _WeightedGini(SquaredError):
-    """For one node whose y are labels times weights. On -1 and +1, Gini is half squared error."""
-
-    def gains(self, level: Level, sides: Sides, summary: np.ndarray) -> Gains:
-        def score(total: np.ndarray, weight: np.ndarray) -> np.ndarray:
-            # After many rounds a side's weight can be lost in rounding error.
-            return total**2 / np.maximum(weight, 1e-12)
-
-        def gains(y: np.ndarray) -> np.ndarray:
-            total, weight = y.cumsum(axis=1), np.abs(y).cumsum(axis=1)
-            return score(total, weight) + score(total[:, -1:] - total, weight[:, -1:] - weight)
-
-        return gains
-
-
-def _stump(columns: SortedColumns, signed_weights: np.ndarray) -> FlatTree:
-    """Return the best stump, or one leaf if there is no cut. The heavier label wins each side."""
-    if columns.n > 1 and columns.d:
-        splitter = Splitter(columns, _WeightedGini(signed_weights))
-        root = Level(np.arange(columns.n), np.array([columns.n]))
-        cuts, rows = splitter.best_cuts(root, np.empty(0), np.arange(columns.d)[:, None], 1)
-        if cuts.gain[0] > -np.inf:
-            (feature,), (threshold,) = columns.question(cuts.below, cuts.above)
-            left, right = root.divided(cuts.n_left).total(signed_weights[rows])
-            labels = np.where(np.array([left + right, left, right]) > 0, 1, -1)
-            return FlatTree(np.array([feature, LEAF, LEAF]), np.array([threshold, 0, 0]), labels)
-    return FlatTree(
-        np.array([LEAF]), np.zeros(1), np.array([1 if signed_weights.sum() > 0 else -1])
-    )

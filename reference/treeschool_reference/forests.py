@@ -1,17 +1,14 @@
 """Random forests: bagged trees that may use only a few features, drawn afresh, at each split."""
 
-import math
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from .arguments import array, checked, generator, labels, not_empty, one_of, optional, whole
-from .bagging import average_prediction, majority_vote
+from .arguments import array, checked, generator, labels, not_empty, whole
 from .bootstrap import Loss, Predict, bootstrap_indices, function
 from .cuts import Split, mean_leaf
 from .flat import FlatTree, Tree
-from .growing import Limits, grow_many
 from .textbook import grow_nodes, predict_tree
 from .tree_arguments import features, targets, well_formed_tree
 
@@ -21,7 +18,6 @@ __all__ = [
     "grow_random_tree",
     "permutation_importance",
     "predict_forest",
-    "random_forest",
     "split_counts",
     "subset_split",
 ]
@@ -34,7 +30,7 @@ def _at_most(d: int, max_features: int | None) -> None:
         raise ValueError(f"max_features is {max_features}, but there are only {d} features")
 
 
-def _enough_columns(X: np.ndarray, max_features: int | None, **others: Any) -> None:
+def enough_columns(X: np.ndarray, max_features: int | None, **others: Any) -> None:
     _at_most(X.shape[1], max_features)
 
 
@@ -78,7 +74,7 @@ def draw_features(d: int, max_features: int, rng: np.random.Generator) -> np.nda
     max_features=whole(1),
     rng=generator,
     same_length=("X", "y"),
-    also=_enough_columns,
+    also=enough_columns,
 )
 def subset_split(
     X: np.ndarray, y: np.ndarray, find_split: FindSplit, max_features: int, rng: np.random.Generator
@@ -115,7 +111,7 @@ def subset_split(
     max_features=whole(1),
     rng=generator,
     same_length=("X", "y"),
-    also=_enough_columns,
+    also=enough_columns,
 )
 def grow_random_tree(
     X: np.ndarray, y: np.ndarray, find_split: FindSplit, max_features: int, rng: np.random.Generator
@@ -263,71 +259,3 @@ def permutation_importance(
             shuffled[:, feature] = rng.permutation(X[:, feature])
             rises[feature, repeat] = loss(y, predict(shuffled)) - baseline
     return rises.mean(axis=1)
-
-
-def _forest_settings(X: np.ndarray, y: np.ndarray, criterion: str, **others: Any) -> None:
-    _enough_columns(X, **others)
-    if criterion == "squared_error":
-        try:
-            targets(y)
-        except ValueError as problem:
-            raise ValueError(f"for squared_error, y {problem}") from None
-
-
-@checked(
-    X=not_empty(features),
-    y=labels,
-    rng=generator,
-    n_trees=whole(1),
-    criterion=one_of("gini", "entropy", "squared_error"),
-    max_features=optional(whole(1)),
-    max_depth=optional(whole(0)),
-    min_samples_leaf=whole(1),
-    same_length=("X", "y"),
-    also=_forest_settings,
-)
-def random_forest(
-    X: np.ndarray,
-    y: np.ndarray,
-    rng: np.random.Generator,
-    n_trees: int = 100,
-    criterion: str = "gini",
-    max_features: int | None = None,
-    max_depth: int | None = None,
-    min_samples_leaf: int = 1,
-) -> Predict:
-    """Fit a random forest, and return its predict function.
-
-    criterion: with "gini" or "entropy" the trees vote on labels. With "squared_error" their
-        numbers are averaged.
-    max_features: the columns drawn at each node. None takes the square root of d for labels, and a
-        third of d for numbers, rounded down but at least 1. A node whose drawn columns allow no cut
-        is a leaf, whereas scikit-learn draws more.
-
-    NaN in X goes right.
-
-    >>> X, y = np.arange(20.0)[:, None], np.repeat(["low", "high"], 10)
-    >>> print(*random_forest(X, y, np.random.default_rng(0))([[2.0], [17.0]]))
-    low high
-    """
-    n, d = X.shape
-    numeric = criterion == "squared_error"
-    if max_features is None:
-        max_features = max(1, d // 3 if numeric else math.isqrt(d))
-    limits = Limits(max_depth, min_samples_leaf=min_samples_leaf, max_features=max_features)
-    samples = np.array([bootstrap_indices(n, rng) for _ in range(n_trees)])
-    trees = grow_many(X, y, criterion, samples, limits, rng)
-    combine = average_prediction if numeric else majority_vote
-    return on_new_rows(lambda X: combine(np.array([tree.predict(X) for tree in trees])), d)
-
-
-def on_new_rows(model: Predict, d: int) -> Predict:
-    """Let a fitted model take any table with d columns, and refuse others."""
-
-    @checked(X=features)
-    def predict(X: np.ndarray) -> np.ndarray:
-        if X.shape[1] != d:
-            raise ValueError(f"predict: X must have {d} columns, as in training, not {X.shape[1]}")
-        return model(np.ascontiguousarray(X))
-
-    return predict

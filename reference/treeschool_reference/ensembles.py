@@ -1,0 +1,171 @@
+"""Ensembles that are ready to call: each takes a table, and returns its predict function."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from .adaptive_boosting import fit_adaboost, signs, weighted_vote
+from .arguments import between, checked, generator, labels, not_empty, one_of, optional, whole
+from .bagging import average_prediction, majority_vote
+from .boosting import fit_gradient_boosting
+from .bootstrap import Predict, bootstrap_indices
+from .flat import LEAF, FlatTree
+from .forests import enough_columns
+from .growing import Limits, grow, grow_many
+from .splitting import Gains, Level, Sides, SortedColumns, Splitter, SquaredError
+from .tree_arguments import features, targets
+
+__all__ = ["adaboost", "gradient_boosting", "random_forest"]
+
+
+def _forest_settings(X: np.ndarray, y: np.ndarray, criterion: str, **others: Any) -> None:
+    enough_columns(X, **others)
+    if criterion == "squared_error":
+        try:
+            targets(y)
+        except ValueError as problem:
+            raise ValueError(f"for squared_error, y {problem}") from None
+
+
+@checked(
+    X=not_empty(features),
+    y=labels,
+    rng=generator,
+    n_trees=whole(1),
+    criterion=one_of("gini", "entropy", "squared_error"),
+    max_features=optional(whole(1)),
+    max_depth=optional(whole(0)),
+    min_samples_leaf=whole(1),
+    same_length=("X", "y"),
+    also=_forest_settings,
+)
+def random_forest(
+    X: np.ndarray,
+    y: np.ndarray,
+    rng: np.random.Generator,
+    n_trees: int = 100,
+    criterion: str = "gini",
+    max_features: int | None = None,
+    max_depth: int | None = None,
+    min_samples_leaf: int = 1,
+) -> Predict:
+    """Fit a random forest, and return its predict function.
+
+    criterion: with "gini" or "entropy" the trees vote on labels. With "squared_error" their
+        numbers are averaged.
+    max_features: the columns drawn at each node. None takes the square root of d for labels, and a
+        third of d for numbers, rounded down but at least 1. A node whose drawn columns allow no cut
+        is a leaf, whereas scikit-learn draws more.
+
+    NaN in X goes right.
+
+    >>> X, y = np.arange(20.0)[:, None], np.repeat(["low", "high"], 10)
+    >>> print(*random_forest(X, y, np.random.default_rng(0))([[2.0], [17.0]]))
+    low high
+    """
+    n, d = X.shape
+    numeric = criterion == "squared_error"
+    if max_features is None:
+        max_features = max(1, d // 3 if numeric else math.isqrt(d))
+    limits = Limits(max_depth, min_samples_leaf=min_samples_leaf, max_features=max_features)
+    samples = np.array([bootstrap_indices(n, rng) for _ in range(n_trees)])
+    trees = grow_many(X, y, criterion, samples, limits, rng)
+    combine = average_prediction if numeric else majority_vote
+    return _on_new_rows(lambda X: combine(np.array([tree.predict(X) for tree in trees])), d)
+
+
+@checked(X=not_empty(features), y=signs(1), rounds=whole(1), same_length=("X", "y"))
+def adaboost(X: np.ndarray, y: np.ndarray, rounds: int = 50) -> Predict:
+    """Fit AdaBoost on stumps, and return its predict function. Labels are -1 and +1.
+
+    Each stump takes the cut with the least weighted Gini impurity. NaN in X goes right. If not even
+    the first stump beats a coin, as on XOR, every vote is a tie and the prediction is -1.
+
+    >>> X, y = np.arange(5.0)[:, None], np.array([1, 1, -1, -1, 1])
+    >>> adaboost(X, y, rounds=5)(X)
+    array([ 1,  1, -1, -1,  1])
+    """
+    columns = SortedColumns(X)
+    models, alphas = fit_adaboost(X, y, lambda X, y, w: _stump(columns, y * w).predict, rounds)
+
+    def predict(X: np.ndarray) -> np.ndarray:
+        predictions = np.array([model(X) for model in models]).reshape(len(models), len(X))
+        return weighted_vote(predictions, np.array(alphas))
+
+    return _on_new_rows(predict, X.shape[1])
+
+
+@checked(
+    X=not_empty(features),
+    y=targets,
+    rounds=whole(0),
+    learning_rate=between(0, 1),
+    max_depth=whole(1),
+    same_length=("X", "y"),
+)
+def gradient_boosting(
+    X: np.ndarray, y: np.ndarray, rounds: int = 100, learning_rate: float = 0.1, max_depth: int = 3
+) -> Predict:
+    """Fit gradient boosting on regression trees, and return its predict function.
+
+    The loss is squared error. NaN in X goes right.
+
+    >>> X = np.array([[1.0], [2.0], [3.0]])
+    >>> gradient_boosting(X, np.array([2, 4, 12]), rounds=1, learning_rate=0.5, max_depth=1)(X)
+    array([4.5, 4.5, 9. ])
+    """
+    columns, limits = SortedColumns(X), Limits(max_depth)
+
+    def fit(X: np.ndarray, residuals: np.ndarray) -> Predict:
+        return grow(columns, residuals, "squared_error", limits).predict
+
+    start, models = fit_gradient_boosting(X, y, fit, rounds, learning_rate)
+
+    def predict(X: np.ndarray) -> np.ndarray:
+        return start + learning_rate * sum((model(X) for model in models), np.zeros(len(X)))
+
+    return _on_new_rows(predict, X.shape[1])
+
+
+def _on_new_rows(model: Predict, d: int) -> Predict:
+    """Let a fitted model take any table with d columns, and refuse others."""
+
+    @checked(X=features)
+    def predict(X: np.ndarray) -> np.ndarray:
+        if X.shape[1] != d:
+            raise ValueError(f"predict: X must have {d} columns, as in training, not {X.shape[1]}")
+        return model(np.ascontiguousarray(X))
+
+    return predict
+
+
+class _WeightedGini(SquaredError):
+    """For one node whose y are labels times weights. On -1 and +1, Gini is half squared error."""
+
+    def gains(self, level: Level, sides: Sides, summary: np.ndarray) -> Gains:
+        def score(total: np.ndarray, weight: np.ndarray) -> np.ndarray:
+            # After many rounds a side's weight can be lost in rounding error.
+            return total**2 / np.maximum(weight, 1e-12)
+
+        def gains(y: np.ndarray) -> np.ndarray:
+            total, weight = y.cumsum(axis=1), np.abs(y).cumsum(axis=1)
+            return score(total, weight) + score(total[:, -1:] - total, weight[:, -1:] - weight)
+
+        return gains
+
+
+def _stump(columns: SortedColumns, signed_weights: np.ndarray) -> FlatTree:
+    """Return the best stump, or one leaf if there is no cut. The heavier label wins each side."""
+    if columns.n > 1 and columns.d:
+        splitter = Splitter(columns, _WeightedGini(signed_weights))
+        root = Level(np.arange(columns.n), np.array([columns.n]))
+        cuts, rows = splitter.best_cuts(root, np.empty(0), np.arange(columns.d)[:, None], 1)
+        if cuts.gain[0] > -np.inf:
+            (feature,), (threshold,) = columns.question(cuts.below, cuts.above)
+            left, right = root.divided(cuts.n_left).total(signed_weights[rows])
+            labels = np.where(np.array([left + right, left, right]) > 0, 1, -1)
+            return FlatTree(np.array([feature, LEAF, LEAF]), np.array([threshold, 0, 0]), labels)
+    return FlatTree(
+        np.array([LEAF]), np.zeros(1), np.array([1 if signed_weights.sum() > 0 else -1])
+    )
