@@ -44,7 +44,10 @@ def stored_entropy(y: Iterable[Any]) -> float:
     if len(counts) < 2:
         return 0.0
     if counts not in BITS_BY_COUNTS:
-        raise ValueError(f"no group in this example has the class counts {counts}")
+        raise ValueError(
+            f"impurity got a group with the class counts {counts}, which this example does not "
+            "have. Check which rows go into each group."
+        )
     return BITS_BY_COUNTS[counts]
 
 

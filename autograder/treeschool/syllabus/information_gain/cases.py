@@ -114,30 +114,31 @@ def sorted_values(rng: np.random.Generator) -> Cases:
     """distinct values, in order"""
     yield case(_spaced(rng, 5))
     yield case(_spaced(rng, 2))
-    yield case(np.sort(rng.normal(size=12)))
+    yield case(_spaced(rng, 12) / 10)
 
 
 def unsorted_values(rng: np.random.Generator) -> Cases:
     """distinct values, out of order"""
     yield case(_spaced(rng, 6)[[3, 0, 5, 1, 4, 2]])
     yield case(_spaced(rng, 4)[::-1] - 100)
-    yield case(rng.normal(scale=50, size=60))
+    yield case(rng.permutation(_spaced(rng, 60)) / 100 - 20)
 
 
 def repeated_values(rng: np.random.Generator) -> Cases:
     """repeated values, or only one"""
     yield case(np.repeat(_spaced(rng, 4), [2, 1, 3, 2]))
     yield case(shuffled_labels(rng, [0, 1], [5, 3]))
-    yield case(shuffled_labels(rng, [-1.5, -0.0, 0.0, rng.uniform(1, 2)], [2, 1, 1, 3]))
+    yield case(shuffled_labels(rng, [-1.5, -0.0, 0.0, rng.integers(5, 9) / 4], [2, 1, 1, 3]))
     yield case(np.full(4, rng.normal()))
     yield case(rng.normal(size=1))
 
 
 def close_values(rng: np.random.Generator) -> Cases:
-    """a tight cluster and an outlier"""
+    """a tight cluster, an outlier or many digits"""
     yield case(np.append(1 + 1e-7 * _spaced(rng, 4), 1000))
     yield case(1e-9 * _spaced(rng, 4))
     yield case(10**9 + _spaced(rng, 4))
+    yield case(rng.normal(scale=50, size=8))
 
 
 def two_categories(rng: np.random.Generator) -> Cases:

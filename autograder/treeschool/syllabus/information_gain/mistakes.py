@@ -125,6 +125,11 @@ CANDIDATE_THRESHOLDS = [
         {"np.unique(x)": "np.array(list(dict.fromkeys(x.tolist())))"},
     ),
     Mistake(
+        "a set taken to be sorted",
+        "A set drops the repeats, but keeps its values in no useful order. Sort them.",
+        {"np.unique(x)": "np.array(list(set(x)))"},
+    ),
+    Mistake(
         "values for midpoints",
         "These are the values themselves. A threshold lies halfway between two of them.",
         {MIDPOINTS: "values"},
@@ -186,6 +191,12 @@ GAIN_RATIO = [
         "divided by the number of categories",
         "The gain was divided by the number of categories. Divide by the column's impurity.",
         {"impurity(x)": "len(np.unique(x))"},
+    ),
+    Mistake(
+        "divided by the log of the number of categories",
+        "That log is the column's entropy only when its categories are equally common. "
+        "Measure the column with `impurity`.",
+        {"impurity(x)": "np.log2(len(np.unique(x)))"},
     ),
     Mistake(
         "gain not divided",
