@@ -40,6 +40,14 @@ def tumours(seed: int) -> list[Rows]:
     return [(data.data[rows], data.target_names[data.target[rows]]) for rows in thirds]
 
 
+def bare(tree: Tree) -> Tree:
+    """The tree without further keys, as the docstrings of the functions that take one have it."""
+    if tree.get("left") is None:
+        return {"value": tree["value"]}
+    children = {side: bare(tree[side]) for side in ("left", "right")}
+    return {"feature": tree["feature"], "threshold": tree["threshold"], **children}
+
+
 def plot_leaves(trees: dict[str, Tree], X: np.ndarray, y: np.ndarray) -> None:
     """Draw each tree's leaves as boxes over two columns of rows that are labelled 0 and 1."""
     width = min(4, 12 / len(trees))
@@ -75,6 +83,7 @@ def plot_errors(
     """Draw, for each family of trees, the per cent wrong on each set against the leaves."""
     axes = panels(len(families), width=min(6, 13 / len(families)), sharex=True, sharey=True)
     for panel, (title, trees) in zip(np.atleast_1d(axes), families.items()):
+        trees = [bare(tree) for tree in trees]
         sizes = [count_leaves(tree) for tree in trees]
         for index, (name, (X, y)) in enumerate(sets.items()):
             wrong = [100 * count_errors(tree, X, y) / len(y) for tree in trees]
@@ -94,6 +103,6 @@ def print_scores(
 ) -> None:
     """Print each tree's leaves, and its per cent wrong on each set."""
     print(f"{'':22}{'leaves':>7}", *(f"{name:>11}" for name in sets))
-    for title, tree in trees.items():
+    for title, tree in zip(trees, map(bare, trees.values())):
         wrong = (count_errors(tree, X, y) / len(y) for X, y in sets.values())
         print(f"{title:22}{count_leaves(tree):7.0f}", *(f"{share:11.1%}" for share in wrong))

@@ -11,6 +11,8 @@ from treeschool.syllabus.samples import words
 from treeschool_kit.probes.pruning import gap_edge, widest_gap
 from treeschool_reference.flat import Tree
 
+from .rules import every_cut
+
 # A plan is a pair of plans, or a leaf: "aab/b" has training rows a, a, b and a validation row b.
 Plan = Any
 Classes = Sequence[Any]
@@ -155,12 +157,14 @@ def odd_thresholds(rng: np.random.Generator) -> Cases:
 
 
 # Shapes that `widest_gap` cuts in known ways: in halves; an outlier first; a first cut that gains
-# 0 above cuts that gain more; a large side and a small one; two sides that are worth the same.
-HALVES = [0, 2, 6, 9, 19, 21, 26, 28, 48, 51, 57, 59, 71, 73, 80, 82], "abbaabbabaabbaab"
+# 0 above cuts that gain more; a large side and a small one; two sides alike; two sides that tie
+# in worth and also have the same cut, as on XOR. No other best-first case has a tie.
+HALVES = [0, 2, 12, 15, 35, 39, 50, 55, 95, 101, 113, 120, 145, 153, 166, 175], "abbaabbabaabbaab"
 OUTLIER = [0, 2, 5, 11, 13, 17, 20, 60], "abaabbab"
 CROSSED = [[0, 0], [0, 3], [1, 1], [1, 2], [2, 1], [3, 2]], "ababba"
-SMALL_SIDE = [0, 2, 4, 9, 11, 13, 40, 47], "ababbaab"
+SMALL_SIDE = [0, 2, 4, 9, 12, 13, 40, 47], "ababbaab"
 TWINS = [0, 4, 6, 30, 34, 36], "abaaba"
+MIRRORED = [[0, 0], [0, 0], [0, 4], [30, 0], [30, 0], [30, 4]], "aabbba"
 
 
 def _grown(
@@ -179,6 +183,15 @@ def _grown(
 
 def _scattered(rng: np.random.Generator, rows: int = 14) -> tuple[Any, str]:
     return rng.integers(60, size=(rows, 3)), "".join(rng.choice(list("abc"), size=rows))
+
+
+def _untied(rng: np.random.Generator) -> tuple[Any, str]:
+    """Scattered rows whose cuts all differ in worth, so that a crash on ties costs one group."""
+    while True:
+        X, letters = _scattered(rng, 16)
+        _, worth = every_cut(X, np.array(list(letters)), widest_gap)
+        if len({round(value, 6) for value in worth.values()}) == len(worth):
+            return X, letters
 
 
 def depth_limits(rng: np.random.Generator) -> Cases:
@@ -207,7 +220,7 @@ def leaf_sizes(rng: np.random.Generator) -> Cases:
 
 def gain_limits(rng: np.random.Generator) -> Cases:
     """a gain threshold"""
-    yield _grown(rng, HALVES, min_gain=0.9)
+    yield _grown(rng, HALVES, min_gain=1.9)
     yield _grown(rng, SMALL_SIDE, min_gain=0.5)
     yield _grown(rng, CROSSED, min_gain=0.0)
     yield _grown(rng, _scattered(rng), range(3), min_gain=1.65)
@@ -245,12 +258,12 @@ def larger_budgets(rng: np.random.Generator) -> Cases:
     """several columns, and other labels"""
     yield _grown(rng, (HALVES[0], "abcaabbacaabcbac"), words(rng, 3), max_leaves=6)
     for budget in (4, 7):
-        yield _grown(rng, _scattered(rng, 16), (-1, 3, 8), max_leaves=budget)
+        yield _grown(rng, _untied(rng), (-1, 3, 8), max_leaves=budget)
 
 
 def odd_leaves(rng: np.random.Generator) -> Cases:
     """ties, no gain, pure nodes, rows on a threshold or a budget to spare"""
-    yield _grown(rng, TWINS, max_leaves=3)
+    yield _grown(rng, MIRRORED, max_leaves=3)
     yield _grown(rng, CROSSED, max_leaves=3)
     yield _grown(rng, (SMALL_SIDE[0], "aaaaaaab"), max_leaves=3)
     yield _grown(rng, ([1, 1, 1, 8, 10], "abbab"), max_leaves=9)

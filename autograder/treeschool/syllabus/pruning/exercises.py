@@ -23,8 +23,8 @@ def _rows(x: list[int], letters: str) -> tuple[np.ndarray, np.ndarray]:
 TREE = _node(5.5, _node(2.5, "a", _node(3.5, "b", "a")), "b")
 TRAIN = _rows([1, 2, 3, 4, 5, 6, 7, 8], "aabaabbb")
 VALIDATION = _rows([2, 3, 4, 6, 8], "aaabb")
-SPREAD = _rows([0, 2, 4, 9, 11, 13, 40, 47], "ababbaab")
-TWINS = _rows([0, 4, 30, 34], "abab")
+SPREAD = _rows(*cases.SMALL_SIDE)
+MIRRORED = np.array(cases.MIRRORED[0], dtype=float), np.array(list(cases.MIRRORED[1]))
 HOURS = np.array([7, 3, 6, 2, 8, 4, 7, 3, 9, 2])
 
 EXERCISES = [
@@ -112,7 +112,7 @@ EXERCISES = [
             "more gain beats more rows": case(
                 *_rows([0, 2, 4, 20, 29], "abaab"), widest_gap, max_leaves=3
             ),
-            "two leaves tie": case(*TWINS, widest_gap, max_leaves=3),
+            "two leaves tie": case(*MIRRORED, widest_gap, max_leaves=3),
             "a budget to spare": case(*_rows([0, 1, 2], "abb"), widest_gap, max_leaves=9),
         },
         hidden=cases.GROW_BEST_FIRST,

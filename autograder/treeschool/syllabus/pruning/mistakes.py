@@ -175,6 +175,10 @@ GROW_LIMITED = [
 
 WORTH = "gain * len(rows)"
 SORT = "waiting.sort(key=lambda candidate: candidate[0])"
+TIE = (
+    "When two leaves are worth the same, Python goes on to compare the rest of their entries, "
+    "which it cannot order. Rank them by the number alone, or add a counter."
+)
 GROW_BEST_FIRST = [
     Mistake(
         "gain not weighted by rows",
@@ -211,12 +215,9 @@ GROW_BEST_FIRST = [
         "When no leaf can be split, this still tries to pick one. Stop with fewer leaves.",
         {"while waiting and ": "while "},
     ),
-    Mistake(
-        "crash on a tie",
-        "When two leaves are worth the same, Python goes on to compare the rest of their entries, "
-        "which it cannot order. Rank them by the number alone, or add a counter.",
-        {SORT: "waiting.sort(key=lambda candidate: (candidate[0], dict(node=id(candidate))))"},
-    ),
+    # Dicts and arrays raise different errors when they are compared.
+    Mistake("dicts compared on a tie", TIE, {"[0])": "[:1] + candidate[3:] + candidate[1:2])"}),
+    Mistake("arrays compared on a tie", TIE, {"candidate[0]": "(candidate[0], candidate[2])"}),
     Mistake(
         "stopped at zero gain",
         "A cut of gain 0 was refused. It may open the way to good cuts.",
@@ -281,6 +282,11 @@ PRUNE_TREE = [
         "label from the validation rows",
         "A new leaf took its label from the validation rows. They judge; the training rows choose.",
         {"commonest(y)}": "commonest(v if len(v) else y)}"},
+    ),
+    _pruned(
+        "label from both sets of rows",
+        "The validation rows had a vote on a new leaf's label. Only the training rows choose it.",
+        {"commonest(y)}": "commonest(np.append(y, v))}"},
     ),
     _pruned(
         "label from all training rows",

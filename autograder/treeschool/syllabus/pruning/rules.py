@@ -19,10 +19,10 @@ def any_tied_label_after_pruning(right: Tree, tree: Tree, *rows: np.ndarray) -> 
     return any_tied_label(right, *rows)
 
 
-def any_best_first_order(
-    right: Tree, X: np.ndarray, y: np.ndarray, find_split: FindSplit, max_leaves: int
-) -> Rule:
-    # A node is named by its path from the root, such as "LR".
+def every_cut(
+    X: np.ndarray, y: np.ndarray, find_split: FindSplit
+) -> tuple[dict[str, tuple[int, float]], dict[str, float]]:
+    """The full tree's cuts, and their gains times rows, by path from the root, such as "LR"."""
     cuts: dict[str, tuple[int, float]] = {}
     worth: dict[str, float] = {}
 
@@ -32,6 +32,15 @@ def any_best_first_order(
             left = X[:, split[0]] <= split[1]
             search(path + "L", X[left], y[left])
             search(path + "R", X[~left], y[~left])
+
+    search("", X, y)
+    return cuts, worth
+
+
+def any_best_first_order(
+    right: Tree, X: np.ndarray, y: np.ndarray, find_split: FindSplit, max_leaves: int
+) -> Rule:
+    cuts, worth = every_cut(X, y, find_split)
 
     def after_one_more(inner: frozenset[str]) -> list[frozenset[str]]:
         ready = [path for path in worth if path not in inner and (not path or path[:-1] in inner)]
@@ -44,7 +53,6 @@ def any_best_first_order(
         children = {"left": build(path + "L", inner), "right": build(path + "R", inner)}
         return {"feature": cuts[path][0], "threshold": cuts[path][1], **children}
 
-    search("", X, y)
     outcomes: set[frozenset[str]] = {frozenset()}
     for _ in range(max_leaves - 1):
         outcomes = {grown for inner in outcomes for grown in after_one_more(inner)}
