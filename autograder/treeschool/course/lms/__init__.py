@@ -1,0 +1,1 @@
+"""Files from and for a learning-management system: Canvas, Moodle or Blackboard."""

@@ -1,0 +1,121 @@
+"""`treeschool export`: grades as a CSV file or in the LMS's own sheet, and feedback as a zip."""
+
+import csv
+import io
+from dataclasses import replace
+from pathlib import Path
+
+from treeschool.course.files import spreadsheet_text, write_whole
+from treeschool.course.layout import Course
+from treeschool.course.lms.attempts import History, students_of_other_assignments
+from treeschool.course.lms.feedback import write_feedback
+from treeschool.course.lms.filling import Filling
+from treeschool.course.lms.grade_sheets import read_grade_sheet
+from treeschool.course.lms.messages import counted, message
+from treeschool.course.lms.roster import Roster
+from treeschool.course.lms.table import MAX_SHEET_BYTES
+from treeschool.course.standings import Standings, standings
+from treeschool.errors import TreeschoolError
+from treeschool.grading.result import Status
+
+COLUMNS = [
+    *("student_id", "last_name", "first_name", "email", "lms_user_id"),
+    *("status", "score", "max_score", "raw_score", "late_penalty"),
+    *("timestamp", "late", "attempts", "awaiting_marking", "reason"),
+]
+
+
+def export_grades(
+    course: Course,
+    assignment: str,
+    sheet: Path | None = None,
+    output: Path | None = None,
+    column: str = "",
+    feedback: Path | None = None,
+) -> str:
+    """Return what to tell the instructor."""
+    output = output or Path(f"{assignment}_grades.csv")
+    if column and not sheet:
+        raise TreeschoolError("--column names a column of a sheet. Give that with --sheet.")
+    _require_safe_targets(sheet, output, feedback)
+    with course.locked():
+        found, roster = _standings(course, assignment), Roster(course, assignment)
+        if sheet:
+            with sheet.open("rb") as file:
+                content = file.read(MAX_SHEET_BYTES + 1)
+            grade_sheet = read_grade_sheet(content, str(sheet), assignment, column)
+            filling = Filling(grade_sheet, found)
+            lines, sections = filling.fill(roster, str(sheet)), filling.sections
+            content = bytes(grade_sheet.table)
+        else:
+            content, lines, sections = _csv(found, roster.histories), [], _without_a_score(found)
+        if feedback:
+            line, feedback_sections = write_feedback(course, found, roster.histories, feedback)
+            lines, sections = [*lines, line], feedback_sections | sections
+        write_whole(output, content)
+    late = [student for student, past in sorted(roster.histories.items()) if past.newest.late]
+    sections = {"Marked LATE by Canvas, whose own late policy applies": late} | sections
+    return message([f"Wrote {output}.", *lines, _awaiting_marking(found)], sections)
+
+
+def _require_safe_targets(sheet: Path | None, output: Path, feedback: Path | None) -> None:
+    targets = [("--output", output, [".csv", ".tsv", ".txt"])]
+    if feedback:
+        targets.append(("--feedback", feedback, [".zip"]))
+        if feedback.resolve() == output.resolve():
+            raise TreeschoolError(f"{output} cannot be both the grades and the feedback.")
+    for option, path, suffixes in targets:
+        if sheet and path.exists() and path.samefile(sheet):
+            raise TreeschoolError(f"{path} is the downloaded sheet. Give {option} another name.")
+        if path.is_dir() or (path.exists() and path.suffix.lower() not in suffixes):
+            raise TreeschoolError(
+                f"{path} exists, and is not a {suffixes[0]} file. Give {option} another name."
+            )
+
+
+def _standings(course: Course, assignment: str) -> Standings:
+    found = standings(course, assignment)
+    elsewhere = students_of_other_assignments(course, assignment)
+    return replace(found, students=[s for s in found.students if s.student not in elsewhere])
+
+
+def _csv(found: Standings, histories: dict[str, History]) -> bytes:
+    exercises = {e.cell: e.name for s in found.students for e in s.result.exercises}
+    rows: list[list[object]] = [[*COLUMNS, *(exercises.get(c, c) for c in found.points)]]
+    for s in found.students:
+        past, graded = histories.get(s.student), s.status == Status.GRADED
+        late = s.seconds_late > 0 or (past and past.newest.late)
+        rows.append(
+            [
+                *(s.student, s.last_name, s.first_name, s.email, s.lms_user_id),
+                *(s.status, s.score, found.max_score, s.raw_score),
+                *(s.late_penalty if graded else None, s.timestamp, "late" if late else None),
+                *(len(past.attempts) if past else None, s.awaiting_marking, s.result.reason),
+                *map(s.scores.get, found.points),
+            ]
+        )
+    text = io.StringIO()
+    csv.writer(text).writerows(
+        [spreadsheet_text(value) if isinstance(value, str) else value for value in row]
+        for row in rows
+    )
+    return text.getvalue().encode(errors="replace")
+
+
+def _without_a_score(found: Standings) -> dict[str, list[str]]:
+    return {
+        "Missing, and left blank": [s.student for s in found.with_status(Status.MISSING)],
+        "Needs a person, and left blank": [
+            f"{s.student}: {s.result.reason}" for s in found.with_status(Status.NEEDS_A_PERSON)
+        ],
+    }
+
+
+def _awaiting_marking(found: Standings) -> str:
+    waiting = sum(standing.awaiting_marking for standing in found.students)
+    if not waiting:
+        return "No written answer awaits marking."
+    return (
+        f"Still awaiting marking in formgrader: {counted(waiting, 'written answer')}. "
+        "Until then, each counts as 0."
+    )

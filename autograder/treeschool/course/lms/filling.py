@@ -1,0 +1,105 @@
+"""Write the class's scores into a grade sheet."""
+
+from collections import defaultdict
+
+from treeschool.course.lms.grade_sheets import GradeSheet, Line, number
+from treeschool.course.lms.messages import counted
+from treeschool.course.lms.people import Lms
+from treeschool.course.lms.roster import Roster
+from treeschool.course.standings import Standing, Standings
+from treeschool.errors import TreeschoolError
+from treeschool.grading.result import Status
+
+NO_GRADE = ("", "-")
+KEPT = "Excused, or with other text for a grade, and left as they were"
+MISSING = "Missing, and left as they were"
+UNKNOWN = "In the sheet, with no work here that matches, and left as they were"
+ABSENT = "Handed in, but not found in the sheet"
+CHANGED = "The sheet had another grade"
+CAPPED = "Held at the maximum, as Moodle skips a grade above it"
+LOCKED = "Locked in Moodle, which will skip them"
+STUCK = "Needs a person, and left blank"
+MOODLE_ADVICE = [
+    "Upload the sheet before any feedback. Moodle skips a grade that changed after the sheet's",
+    '"Last modified (grade)", unless you allow updating records that were modified more recently.',
+]
+
+
+class Filling:
+    def __init__(self, sheet: GradeSheet, standings: Standings) -> None:
+        self._sheet, self._standings = sheet, standings
+        self._filled = 0
+        titles = (KEPT, CHANGED, CAPPED, LOCKED, MISSING, UNKNOWN, ABSENT, STUCK)
+        self.sections: dict[str, list[str]] = {title: [] for title in titles}
+
+    def fill(self, roster: Roster, name: str) -> list[str]:
+        """Change the sheet's table, and return the lines that say so."""
+        matches = [(line, roster.find(line.person)) for line in self._sheet.lines]
+        claims = defaultdict(set)
+        for line, student in matches:
+            claims[student].add(line.person.id)
+        everyone = {standing.student: standing for standing in self._standings.students}
+        matched = {s: everyone[s] for s in everyone if len(claims[s]) == 1}
+        if not matched:
+            raise TreeschoolError(
+                f"Nobody in {name} matches a student here, so nothing was written. Check that it "
+                f"is the sheet for {self._standings.assignment}, and import the download first or "
+                "give students their ids with `nbgrader db student add --lms-user-id`."
+            )
+        for line, student in matches:
+            if student in matched:
+                self._fill_line(line, matched[student])
+            else:
+                self.sections[UNKNOWN].append(str(line.person))
+        self.sections[ABSENT] = [
+            f"{student}: {s.status if s.score is None else f'{s.score:g} points'}"
+            for student, s in everyone.items()
+            if student not in matched and s.status != Status.MISSING
+        ]
+        return self._lines()
+
+    def _fill_line(self, line: Line, standing: Standing) -> None:
+        old, who = line.row[self._sheet.column], str(line.person)
+        if old not in NO_GRADE and number(old) is None:
+            self.sections[KEPT].append(f"{who}: {old}")
+        elif standing.status == Status.MISSING:
+            self.sections[MISSING].append(who)
+        elif standing.score is None:
+            note = f"{who}, {standing.student}: {standing.result.reason}"
+            if old not in NO_GRADE:
+                self._sheet.table.set(line.row, self._sheet.column, "")
+                note += f" The sheet's old grade, {old}, was taken out."
+                if self._sheet.lms == Lms.MOODLE:
+                    note += " Moodle skips a blank, so clear it there too."
+            self.sections[STUCK].append(note)
+        else:
+            self._filled += 1
+            grade = self._scaled(standing.score, line)
+            if grade != number(old):
+                text = f"{grade:.2f}" if grade == round(grade, 2) else str(grade)
+                text = text.replace(".", self._sheet.decimal_mark)
+                self._sheet.table.set(line.row, self._sheet.column, text)
+                if old not in NO_GRADE:
+                    self.sections[CHANGED].append(f"{who}: {old} is now {text}")
+                if line.locked:
+                    self.sections[LOCKED].append(who)
+
+    def _scaled(self, score: float, line: Line) -> float:
+        if not line.maximum or not self._standings.max_score:
+            return round(score, 2)
+        grade = score * line.maximum / self._standings.max_score
+        if self._sheet.lms != Lms.MOODLE:
+            return round(grade, 2)
+        if score > self._standings.max_score:
+            self.sections[CAPPED].append(f"{line.person}: earned {grade:.2f}")
+        return min(round(grade, 2), line.maximum)
+
+    def _lines(self) -> list[str]:
+        sheet, ours = self._sheet, f"{self._standings.max_score:g}"
+        maxima = " or ".join(sorted({f"{line.maximum:g}" for line in sheet.lines if line.maximum}))
+        scale = f"scaled from {ours} points to {maxima}" if maxima else f"unscaled, out of {ours}"
+        return [
+            f"Filled in {counted(self._filled, 'grade')} under {sheet.lms}'s column "
+            f'"{sheet.header[sheet.column]}", {scale}.',
+            *(MOODLE_ADVICE if sheet.lms == Lms.MOODLE else []),
+        ]
