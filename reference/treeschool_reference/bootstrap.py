@@ -252,8 +252,9 @@ def percentile_interval(replicates: np.ndarray, level: float) -> tuple[float, fl
     replicates: shape (B,), in no particular order. The statistic's value on each sample.
     level: a share between 0 and 1, such as 0.95.
 
-    As many replicates lie below the interval as above it. An end may fall between two
-    replicates: take either of them or a value in between, by any usual percentile rule.
+    The rest is split evenly between the two tails, and you may assume that B is large enough
+    to give each at least one replicate. An end may fall between two replicates: take either of
+    them or a value in between, by any usual percentile rule.
 
     >>> percentile_interval(np.arange(101.0), 0.5)
     (25.0, 75.0)

@@ -114,6 +114,7 @@ def _five_fold(X: np.ndarray, y: np.ndarray, fit: Function, loss: Function) -> f
 def plot_estimates(draw_samples: Function, loss: Function, *estimators: Function) -> None:
     """Draw Algorithm 1, the out-of-bag error and the .632 estimate against the true error."""
     names = ["training error", "Algorithm 1", "out of bag", ".632", "5-fold"]
+    backing = {"color": "white", "pad": 1}
     problems = {
         "logistic regression on two clouds": (logistic_regression, two_clouds),
         "a full tree on coin tosses": (full_tree, coin_tosses),
@@ -130,7 +131,7 @@ def plot_estimates(draw_samples: Function, loss: Function, *estimators: Function
         for line, values in enumerate(np.transpose(found)):
             panel.scatter(values, [line] * len(values), marker="|", color="#888888")
             panel.scatter(values.mean(), line, s=60, zorder=3, **point_style(0))
-            panel.text(values.mean(), line - 0.2, f"{values.mean():.3f}", ha="center")
+            panel.text(values.mean(), line - 0.2, f"{values.mean():.3f}", ha="center", bbox=backing)
         panel.axvline(np.mean(truths), zorder=0, **line_style(1))
         panel.set(title=title, xlabel=f"error (dashed: the true error, {np.mean(truths):.3f})")
         panel.set(yticks=range(5), yticklabels=names, ylim=(4.5, -0.7))

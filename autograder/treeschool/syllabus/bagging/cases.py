@@ -154,6 +154,8 @@ def other_votes(rng: np.random.Generator) -> Cases:
     split = [("0012", "0")] * 3 + [("002", "0")] * 3 + [("1102", "0"), ("0001122", "0")]
     yield _bag(rng, [0, 1, 2], _plan(rng, *split), m=9)
     yield _bag(rng, words(rng, 3), _plan(rng, *split[2:]), m=9)
+    # No model ever predicts the first class.
+    yield _bag(rng, [0, 1, 2], [("1", "1"), ("00", "0"), ("0", "0")] * 2, m=4)
 
 
 def rows_without_votes(rng: np.random.Generator) -> Cases:
@@ -222,11 +224,13 @@ def models_that_disagree(rng: np.random.Generator) -> Cases:
 
 
 def pairs_and_twins(rng: np.random.Generator) -> Cases:
-    """two models, equal models, integer predictions"""
+    """two models, equal or uncorrelated models, integer predictions"""
     yield case(_related(rng, [1, 2], 6))
     yield case(_related(rng, [1, 2], 8)[[0, 1, 0, 0]])
     yield case(_related(rng, [2], 5)[[0, 0, 0]])
     yield case(np.array([rng.permutation(9) < ones for ones in (3, 4, 5, 7)]).astype(int))
+    # The first two rows have a correlation of exactly 0, in floating point too.
+    yield case(np.array([[0, 0, 2, 2], [1, 5, 1, 5], [0, 1, 2, rng.integers(3, 9)]]))
 
 
 MEAN_PAIRWISE_CORRELATION = [models_that_agree, models_that_disagree, pairs_and_twins]

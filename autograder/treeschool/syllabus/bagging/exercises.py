@@ -2,15 +2,13 @@ import numpy as np
 
 import treeschool_reference as reference
 from treeschool.syllabus import Exercise, case
+from treeschool.syllabus.bootstrap.exercises import SAMPLES, X, Y
 from treeschool_kit.probes.bagging import ask_each_model
 from treeschool_kit.probes.bootstrap import first_column_scaled
 from treeschool_kit.probes.cross_validation import nearest_learner
 
 from . import cases, mistakes, right_answers
 from .rules import any_tie_break, any_winner
-
-X, Y = np.array([[1], [2], [4], [8]]), np.array([3, 1, 9, 6])
-SAMPLES = np.array([[0, 0, 1, 3], [2, 1, 2, 2], [3, 0, 2, 3]])
 
 # The table that the lesson works through by hand.
 VOTES = np.array([[1, 0, 1, 1], [1, 1, 0, 1], [0, 1, 0, 1]])

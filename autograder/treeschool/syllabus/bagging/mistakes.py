@@ -1,22 +1,17 @@
 from treeschool.syllabus import Mistake
+from treeschool.syllabus.bootstrap.mistakes import (
+    COLLAPSED,
+    EQUAL_SAMPLES,
+    FIT,
+    ONLY_X,
+    ORIGINAL_DATA,
+)
 
-FIT = "fit(X[sample], y[sample])"
 FIT_BAG = [
-    Mistake(
-        "every model gets the original data",
-        "Every model was fitted on the whole table, so all are alike. Give each its own sample.",
-        {FIT: "fit(X, y)"},
-    ),
-    Mistake(
-        "repeats collapsed",
-        "Each model saw its rows once. A row that the sample lists twice must be there twice.",
-        {FIT: "fit(X[np.unique(sample)], y[np.unique(sample)])"},
-    ),
-    Mistake(
-        "only X resampled",
-        "X was resampled and y was not, so rows lost their targets. Pick the same rows of both.",
-        {FIT: "fit(X[sample], y)"},
-    ),
+    ORIGINAL_DATA,
+    COLLAPSED,
+    ONLY_X,
+    EQUAL_SAMPLES,
     Mistake(
         "predictions for models",
         "The list holds something other than models. Return what fit returns, without calling it.",
@@ -59,6 +54,11 @@ MAJORITY_VOTE = [
         "median for majority",
         "This is the middle label in sorted order, which need not have the most votes.",
         body="return np.median(predictions, axis=0)",
+    ),
+    Mistake(
+        "largest label wins",
+        "This is the largest label that got a vote. max() of a dict compares keys, not counts.",
+        body="return [max(votes) for votes in predictions.T]",
     ),
     Mistake(
         "wrong axis",
@@ -104,6 +104,11 @@ AVERAGE_PREDICTION = [
         "one mean of everything",
         "This is the mean of the whole array. Each data row needs its own.",
         {", axis=0": ""},
+    ),
+    Mistake(
+        "median for mean",
+        "This is each data row's middle prediction. Return the mean.",
+        {"np.mean": "np.median"},
     ),
     Mistake(
         "divided by n",
@@ -161,6 +166,12 @@ OOB_ERROR = [
         {RATE: "np.mean(wrong)"},
     ),
     Mistake(
+        "model 0 taken for no voters",
+        "A row on which only model 0 votes was skipped. any() asks whether an index is other "
+        "than 0: ask how many voters there are.",
+        {"np.any(unseen, axis=0)": "np.any(unseen[1:], axis=0)"},
+    ),
+    Mistake(
         "half the votes needed",
         "The true label had to get half the votes. Among three classes it can win with fewer.",
         {f"{WINNERS} != y": "2 * np.sum((predictions == y) & unseen, 0) < np.sum(unseen, 0)"},
@@ -213,6 +224,17 @@ MEAN_PAIRWISE_CORRELATION = [
         "zeros averaged in",
         "The unwanted entries were set to 0, but still counted. Divide by the number of pairs.",
         {PAIRS: "np.mean(np.triu(correlations, k=1))"},
+    ),
+    Mistake(
+        "uncorrelated pairs dropped",
+        "A pair whose correlation is 0 was left out. Choose entries by their place, not by value.",
+        {PAIRS: "np.mean([value for value in correlations[pairs] if value])"},
+    ),
+    Mistake(
+        "identical pairs dropped",
+        "A pair whose correlation is 1 was left out. Two different models can agree fully, so "
+        "choose entries by their place.",
+        {PAIRS: "np.mean(correlations[~np.isclose(correlations, 1)])"},
     ),
     Mistake(
         "columns correlated",

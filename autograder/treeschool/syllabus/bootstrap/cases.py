@@ -41,8 +41,8 @@ def tiny_tables(rng: np.random.Generator) -> Cases:
 def larger_tables(rng: np.random.Generator) -> Cases:
     """larger tables"""
     yield _draws(rng, rng.integers(7, 12), 40)
-    # With 26 samples of under 300 rows, some row is never drawn with chance 300 exp(-26) = 2e-9.
-    yield _draws(rng, rng.integers(260, 300), 26)
+    # With 26 samples of under 130 rows, some row is never drawn with chance 130 exp(-26) = 7e-10.
+    yield _draws(rng, rng.integers(110, 130), 26)
 
 
 def seeds(rng: np.random.Generator) -> Cases:
@@ -87,7 +87,7 @@ OUT_OF_BAG = [inner_rows, outer_rows, all_or_one]
 
 def few_rows(rng: np.random.Generator) -> Cases:
     """one row, or a few"""
-    yield from map(case, [1, 4, int(rng.integers(5, 10))])
+    yield from map(case, [1, 2, 4, int(rng.integers(5, 10))])
 
 
 def tens_of_rows(rng: np.random.Generator) -> Cases:
@@ -133,7 +133,7 @@ def _labels(rng: np.random.Generator, classes: Any, loss: Any, lonely: bool = Fa
 
 def numeric_targets(rng: np.random.Generator) -> Cases:
     """numbers as targets"""
-    for n, count in ((5, 2), (7, 3), (6, 9)):
+    for n, count in ((7, 3), (5, 6)):
         yield _numbers(rng, uneven_samples(rng, n, count))
 
 
@@ -152,11 +152,16 @@ def uneven_loss(rng: np.random.Generator) -> Cases:
 
 
 def odd_samples(rng: np.random.Generator) -> Cases:
-    """a single sample, a sample with every row, a sample of one class"""
-    yield _numbers(rng, uneven_samples(rng, 5, 1))
+    """one sample, equal samples, a sample with every row, of one class, or with no loss"""
+    yield _numbers(rng, sample_without(rng, 5, [0])[None])
+    yield _numbers(rng, uneven_samples(rng, 5, 2)[[0, 1, 0]])
     for place in (0, 2):
         yield _numbers(rng, np.insert(uneven_samples(rng, 6, 3), place, rng.permutation(6), axis=0))
     yield _labels(rng, [0, 1], mean_distance, lonely=True)
+    # Row 0 is guessed right from row 1, and row 2 wrong.
+    X, y = np.sort(table(rng, 4, d=1), axis=0), np.array([0, 0, 1, 1]) * rng.integers(1, 9)
+    samples = np.array([sample_without(rng, 4, rows) for rows in ([0], [2])])
+    yield case(X, y, nearest_learner, mean_distance, samples)
 
 
 ERRORS = [numeric_targets, class_labels, uneven_loss, odd_samples]
@@ -213,7 +218,6 @@ def _skewed(rng: np.random.Generator, count: int) -> np.ndarray:
     return rng.permutation(values * rng.uniform(1, 3) - rng.uniform(0, 20)).round(4)
 
 
-# Each tail holds at least one replicate. Below that, some usual rules reach beyond the data.
 def usual_level(rng: np.random.Generator) -> Cases:
     """level 0.95"""
     yield case(_skewed(rng, 1000), 0.95)

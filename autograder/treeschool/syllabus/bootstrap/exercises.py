@@ -170,6 +170,7 @@ EXERCISES = [
         right_answers=[
             right_answers.interval_by_trimming,
             right_answers.interval_by_ranks,
+            right_answers.interval_by_counting_from_the_ends,
             right_answers.interval_by_weibull,
         ],
     ),

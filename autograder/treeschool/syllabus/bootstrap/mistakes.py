@@ -137,6 +137,11 @@ SUMMED = Mistake(
     "This is the sum of the samples' scores. Return their mean.",
     {MEAN: "np.sum(errors)"},
 )
+EQUAL_SAMPLES = Mistake(
+    "equal samples merged",
+    "Two equal samples were counted as one. Each counts, however often it comes.",
+    {"in samples": "in {tuple(s): s for s in samples}.values()"},
+)
 ON_THE_SAMPLE = "Each model was scored on its own sample, which gives its training error. "
 SWAPPED = "The loss got the predictions first. It takes the true values first."
 ALL_ROWS = "loss(y, predict(X))"
@@ -163,6 +168,11 @@ BOOTSTRAP_ERROR = [
         {ALL_ROWS: "np.mean(y != predict(X))"},
     ),
     Mistake(
+        "squared error for the loss",
+        "This is the mean squared error. Score with the loss that was passed in.",
+        {ALL_ROWS: "np.mean((y - predict(X)) ** 2)"},
+    ),
+    Mistake(
         "divided by n",
         "The scores' sum was divided by the number of rows. There is one score for each sample.",
         {MEAN: "np.sum(errors) / len(y)"},
@@ -181,6 +191,7 @@ BOOTSTRAP_ERROR = [
     COLLAPSED,
     ONLY_X,
     SUMMED,
+    EQUAL_SAMPLES,
 ]
 
 UNSEEN_ROWS = "loss(y[unseen], predict(X[unseen]))"
@@ -205,6 +216,17 @@ BOOTSTRAP_OOB_ERROR = [
         "skipped samples counted",
         "A sample that left no row out counted as a score of 0. Leave it out of the mean too.",
         {MEAN: "np.sum(errors) / len(samples)"},
+    ),
+    Mistake(
+        "row 0 taken for no rows",
+        "A sample that leaves out only row 0 was skipped. any() asks whether an index is other "
+        "than 0: ask how many indices there are.",
+        {"len(unseen) > 0": "np.any(unseen)"},
+    ),
+    Mistake(
+        "perfect scores dropped",
+        "A score of 0 was taken for no score. A model that makes no mistake counts too.",
+        {MEAN: "np.mean([error for error in errors if error])"},
     ),
     Mistake(
         "indices negated like a mask",
@@ -285,6 +307,11 @@ BOOTSTRAP_REPLICATES = [
         "statistic ignored",
         "These are the samples' means. Use the statistic that was passed in.",
         {"statistic(": "np.mean("},
+    ),
+    Mistake(
+        "replicates sorted",
+        "The values are right, but sorted. Keep them in the order of the samples.",
+        {"np.array(": "np.sort("},
     ),
     Mistake(
         "stored as integers",

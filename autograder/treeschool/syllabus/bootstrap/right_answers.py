@@ -124,5 +124,10 @@ def interval_by_ranks(replicates: Array, level: float) -> Array:
     return np.sort(replicates)[ranks - 1]
 
 
+def interval_by_counting_from_the_ends(replicates: Array, level: float) -> tuple[float, float]:
+    ordered, tail = sorted(replicates), int(len(replicates) * (1 - level) / 2)
+    return ordered[tail], ordered[-tail]
+
+
 def interval_by_weibull(replicates: Array, level: float) -> Array:
     return np.percentile(replicates, [50 - 50 * level, 50 + 50 * level], method="weibull")
