@@ -19,6 +19,7 @@ CANVAS = CANVAS_SHEET.format("", "", "")
         (["Entropy (1)", "Entropy (2)"], "Entropy (2)", 1),
         (["Entropy (1)", "Entropy (2)"], "", "several columns"),
         (["Homework 1 (1)", "Entropy quiz (2)"], "", "no column"),
+        (["Entropy quiz (1)"], "", "no column"),
         (["03_cart (1)"], "", "no column"),
         (["ID", "Entropy (1)"], "ID", "no column"),
     ],
@@ -41,6 +42,10 @@ def test_a_maximum(written, maximum):
     "content, cause",
     [
         (b"", "is neither"),
+        (
+            (MOODLE_HEADER + moodle_row(7, "A", maximum="") + moodle_row(8, "B")).encode(),
+            "no maximum on line 2",
+        ),
         (b"name,score\nstudent1,4\n", "is neither"),
         (CANVAS.encode("utf-16"), "Save it as CSV UTF-8"),
         (CANVAS.replace("24.00", "1.000").encode(), "unclear maximum 1.000 on line 3"),

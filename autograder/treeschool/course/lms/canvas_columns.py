@@ -10,6 +10,7 @@ NOT_FOR_GRADES = re.compile(
 )
 # With any other word, as in "Entropy quiz", it may be another piece of work.
 PLAIN_WORDS = {"hw", "homework", "assignment", "lab", "problem", "set", "ps", "week", "a", "and"}
+OTHER_WORK = {"quiz", "exam", "midterm", "final", "essay", "project", "attendance"}
 
 
 def choose_column(titles: list[str], points: list[str], assignment: str, wanted: str) -> int:
@@ -28,7 +29,7 @@ def choose_column(titles: list[str], points: list[str], assignment: str, wanted:
         ]
     else:
         choices = [[c for c in columns if _names(columns[c], assignment)]]
-        if len(assignments) == 1 and not any(_names(columns[assignments[0]], n) for n in NAMES):
+        if len(assignments) == 1 and not _is_other_work(columns[assignments[0]]):
             choices.append(assignments)
     found = next(filter(None, choices), [])
     if len(found) == 1:
@@ -38,6 +39,10 @@ def choose_column(titles: list[str], points: list[str], assignment: str, wanted:
         f"has {'several columns' if found else 'no column'} for {wanted or assignment}. "
         + (f"Choose with --column from: {listed}." if listed else "Add the assignment in Canvas.")
     )
+
+
+def _is_other_work(title: str) -> bool:
+    return bool(OTHER_WORK.intersection(_words(title))) or any(_names(title, n) for n in NAMES)
 
 
 def _names(title: str, assignment: str) -> bool:

@@ -28,8 +28,8 @@ PATTERNS = {
     r"(?P<id>anon_[A-Za-z0-9]+|(?<=_)[1-9]\d*)_"
     r"(?:(?P<attachment>[1-9]\d{0,19})_|(?=(?:text|link)\.html$)))(?P<file>[^/]+)",
 }
-# The third line is the date. Further down is text that the student wrote.
-RECEIPT_ZONE = re.compile(r".*\n.*\n.* ([A-Z]{3,5}) *\n")
+# The date comes before the first empty line. Further down is text that the student wrote.
+RECEIPT_ZONE = re.compile(r"(?:.+\n)+?.*\d:\d\d.*\s([A-Z]{3,5}) *\n")
 MAX_RECEIPT_BYTES = 2**20
 MAX_NAME_LENGTH = 1000
 Found = list[tuple[re.Match[str], ZipInfo]]

@@ -60,7 +60,8 @@ def read_grade_sheet(content: bytes, name: str, assignment: str, column: str = "
                 return sheet
         raise BadSheet(
             "is neither Canvas's gradebook export, with Student and ID columns, nor Moodle's "
-            "grading worksheet, with Identifier, Grade and Maximum Grade. Download one of those."
+            "grading worksheet, with Identifier, Grade and Maximum Grade. Download one of those, "
+            "or name a translated worksheet's grade column with --column."
         )
     except BadSheet as problem:
         raise TreeschoolError(one_line(f"{name} {problem}")) from None
@@ -124,6 +125,8 @@ def _moodle(table: Table, rows: list[Row], wanted: str) -> GradeSheet | None:
     if len(grades) != 1 or grades[0] in (ids, *maxima[-1:]):
         titles = ", ".join(filter(None, header.cells))
         raise BadSheet(f"has these columns: {titles}. Name the one for grades with --column.")
+    if wanted and not named:
+        maxima = [grades[0] + 1]
     name = next(iter(_columns(header, "full name")), None if named else ids + 1)
     changeable = next(iter(_columns(header, "grade can be changed")), None)
     lines = []
@@ -133,6 +136,9 @@ def _moodle(table: Table, rows: list[Row], wanted: str) -> GradeSheet | None:
         person = Person(Lms.MOODLE, fit[2], row[name], email, (email,) if email else ())
         maximum = _maximum(row, maxima[-1]) if maxima else None
         lines.append(Line(row, person, maximum, locked=row[changeable].lower() == "no"))
+    blank = [line.row.line for line in lines if not line.maximum]
+    if 0 < len(blank) < len(lines):
+        raise BadSheet(f"has no maximum on line {blank[0]}. Fill it in, as on the other lines.")
     # Moodle reads a decimal point in every language.
     mark = _decimal_mark([row[c] for row in people for c in (*maxima, *grades)], []) or "."
     return GradeSheet(Lms.MOODLE, table, header, grades[0], lines, mark)
