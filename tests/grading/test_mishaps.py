@@ -149,6 +149,14 @@ def test_one_mistake_costs_once():
     assert "a right one stood in" in str(result.exercises[1])
 
 
+def test_a_stand_in_returns_the_container_that_the_student_wrote_for():
+    result = graded(
+        class_proportions="def class_proportions(y):\n    return [7]",
+        gini="def gini(y):\n    p = class_proportions(y)\n    return 1 - np.dot(p, p) if p else 0",
+    )
+    assert scores(result) == FULL | {"class_proportions": 0}
+
+
 def test_a_second_mistake_is_named_behind_the_first():
     result = graded(
         class_proportions=mistaken("class_proportions", "counts for shares"),

@@ -40,7 +40,7 @@ def init_course(root: Path, names: list[str] | None = None) -> dict[str, str]:
     if not (root / FILE_NAME).exists():
         Record().write(root)
     course, outcomes = Course.around(root), {}
-    with course.locked():
+    with course.locked(), course.gradebook():
         for assignment in assignments:
             name, source = assignment.name, course.folder("source", assignment.name)
             taken = source.exists() and any(source.iterdir()) and not _is_ours(source)
@@ -83,6 +83,8 @@ def rebuild(course: Course, name: str, new_contracts: bool = False) -> list[str]
         write_whole(source / f"{kit_name(name)}.zip", kit)
         course.record.contracts[name] = current
         course.record.write(course.root)
+        with course.gradebook() as connection:
+            follow_source(course, connection, course.rubric(name))
         _generate(course, name)
     return changed
 
@@ -124,8 +126,6 @@ def _is_ours(source: Path) -> bool:
 
 def _generate(course: Course, name: str) -> None:
     """Run nbgrader's own `generate_assignment`."""
-    with course.gradebook() as connection:
-        follow_source(course, connection, course.rubric(name))
     directory = CourseDirectory(config=course.config, root=str(course.root), assignment_id=name)
     converter = GenerateAssignment(coursedir=directory, config=course.config, force=True)
     converter.log = logging.Logger(__name__)

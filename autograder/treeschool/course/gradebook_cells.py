@@ -68,7 +68,9 @@ def follow_source(course: Course, connection: Connection, rubric: Rubric) -> Cel
 
 def _notebook(session: Session, course: Course, name: str) -> Any:
     assignment = session.scalar(select(api.Assignment).filter_by(name=name))
-    assignment = assignment or api.Assignment(name, course_id=course.directory.course_id)
+    if not assignment:
+        owner = session.merge(api.Course(id=course.directory.course_id or "default_course"))
+        assignment = api.Assignment(name, course_id=owner.id)
     for other in assignment.notebooks:
         if other.name != name and other.max_score:
             raise TreeschoolError(

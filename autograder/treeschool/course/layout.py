@@ -5,7 +5,6 @@ import os
 import re
 import shutil
 import sys
-import sysconfig
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from fnmatch import fnmatchcase
@@ -13,9 +12,10 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 from jupyter_core.paths import jupyter_config_path
-from nbgrader.api import Gradebook
+from nbgrader import api
 from nbgrader.coursedir import CourseDirectory
-from sqlalchemy import Connection
+from nbgrader.dbutil import ALEMBIC_DIR
+from sqlalchemy import Connection, NullPool, create_engine, inspect
 from sqlalchemy.exc import DBAPIError
 from traitlets import Bool
 from traitlets.config import Config, Configurable, PyFileConfigLoader
@@ -108,14 +108,12 @@ class Course:
     @contextmanager
     def gradebook(self) -> Iterator[Connection]:
         """Connect to nbgrader's gradebook, creating it if need be. The caller commits."""
-        find_alembic()
         try:
-            with (
-                Gradebook(self.directory.db_url, self.directory.course_id) as gradebook,
-                gradebook.engine.connect() as connection,
-            ):
+            with create_engine(self.directory.db_url, poolclass=NullPool).connect() as connection:
                 if connection.dialect.name == "sqlite":
                     connection.exec_driver_sql(f"PRAGMA busy_timeout = {GRADEBOOK_PATIENCE_MS}")
+                if not inspect(connection).get_table_names():
+                    _create_tables(connection)
                 yield connection
         except DBAPIError as problem:
             where = re.sub(r"^sqlite:///|(?<=//).*@", "", self.directory.db_url)
@@ -146,8 +144,11 @@ def read_config(root: Path) -> Config:
     return config
 
 
-def find_alembic() -> None:
-    """nbgrader runs `alembic` from PATH, which lacks it unless the environment is activated."""
-    scripts, path = sysconfig.get_path("scripts"), os.environ.get("PATH", "")
-    if path.split(os.pathsep)[0] != scripts:
-        os.environ["PATH"] = f"{scripts}{os.pathsep}{path}"
+def _create_tables(connection: Connection) -> None:
+    """As nbgrader does, but it runs `alembic` from PATH: slow, and absent unless activated."""
+    from alembic.migration import MigrationContext
+    from alembic.script import ScriptDirectory
+
+    api.Base.metadata.create_all(connection)
+    MigrationContext.configure(connection).stamp(ScriptDirectory(ALEMBIC_DIR), "head")
+    connection.commit()

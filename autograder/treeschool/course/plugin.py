@@ -5,6 +5,8 @@ old grade for current, all before the first hook runs. So `install` wraps the `s
 converters. Assignments that are not ours, and courses without the plug-in, pass straight through.
 """
 
+import os
+import sysconfig
 from collections.abc import Callable
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -15,7 +17,7 @@ from traitlets.config import Config
 
 from treeschool.course.batch import grade_class
 from treeschool.course.gradebook_cells import follow_source
-from treeschool.course.layout import Course, find_alembic
+from treeschool.course.layout import Course
 from treeschool.course.record import FILE_NAME
 from treeschool.course.summary import summary
 from treeschool.errors import TreeschoolError, explain_os_error
@@ -33,7 +35,10 @@ def install(config: Config) -> None:
     config.Treeschool.installed = True
     Autograde.start = _with_plain_errors(_autograde)
     GenerateAssignment.start = _with_plain_errors(_generate)
-    find_alembic()
+    # nbgrader runs `alembic` from PATH, which lacks it unless the environment is activated.
+    scripts, path = sysconfig.get_path("scripts"), os.environ.get("PATH", os.defpath)
+    if scripts not in path.split(os.pathsep):
+        os.environ["PATH"] = f"{scripts}{os.pathsep}{path}"
 
 
 def _autograde(converter: Any) -> None:

@@ -1,10 +1,11 @@
 """The grader: one function from a submission to a result."""
 
 import pickle
+from collections.abc import Iterator
 from dataclasses import replace
 
 from treeschool.errors import TreeschoolError
-from treeschool.grading.confined.job import Job, Step
+from treeschool.grading.confined.job import CONTAINERS, Job, StandIns, Step
 from treeschool.grading.judging import NOT_STARTED, judge_exercise, unanswered
 from treeschool.grading.paper import Paper, Rubric, rubric_for
 from treeschool.grading.program import Program, Selection
@@ -82,27 +83,43 @@ class Marking:
         order = list(self._rubric.exercises)
         called = [e for e in order[: order.index(name)] if any(e in r.names for r in readings)]
         failed = tuple(e for e in called if use_stand_ins and not self.exercise(e).passed)
-        attempts: list[tuple[Selection, tuple[str, ...]]] = [(r, ()) for r in readings]
-        if failed:
-            helped = [(reading, failed) for reading in self._program.readings([name], failed)]
-            # There is no point in waiting for the same endless loop again.
-            attempts = helped if self._never_returns.intersection(failed) else helped + attempts
         results = []
-        for selection, stand_ins in attempts:
-            results.append(self._attempt(name, points, selection, stand_ins))
+        for selection, stand_ins, container in self._attempts(name, readings, failed):
+            results.append(self._attempt(name, points, selection, stand_ins, container))
             if results[-1].passed:
                 return results[-1]
         return max(results, key=lambda result: result.score)
 
+    def _attempts(
+        self, name: str, readings: list[Selection], failed: tuple[str, ...]
+    ) -> Iterator[tuple[Selection, tuple[str, ...], str]]:
+        """Every fair way to run an answer, without waiting for one endless loop many times."""
+        helped = self._program.readings([name], failed) if failed else []
+        # The answer was written for whatever container the student's own function returns.
+        for container in ("", *CONTAINERS):
+            for reading in helped:
+                yield reading, failed, container
+            if name in self._never_returns:
+                break
+        if not self._never_returns.intersection(failed):
+            for reading in readings:
+                yield reading, (), ""
+
     def _attempt(
-        self, name: str, points: float, selection: Selection, stand_ins: tuple[str, ...]
+        self,
+        name: str,
+        points: float,
+        selection: Selection,
+        stand_ins: tuple[str, ...],
+        container: str,
     ) -> ExerciseResult:
         rubric, key = self._rubric, self._rubric.key(name)
         steps = [placed.step for placed in selection.statements]
-        code = rubric.stand_in_code(stand_ins) if stand_ins else b""
-        job = Job(
-            name, steps, rubric.calls(name), key.exercise.seconds, STEP_SECONDS, stand_ins, code
-        )
+        job = Job(name, steps, rubric.calls(name), key.exercise.seconds, STEP_SECONDS)
+        if stand_ins:
+            job = replace(
+                job, stand_ins=StandIns(stand_ins, rubric.stand_in_code(stand_ins), container)
+            )
         run = self._runner.run(job, [key.visible, *key.groups.values()])
         if run.found:
             if all(outcome.error == STOPPED for outcome in run.outcomes if outcome):

@@ -14,8 +14,9 @@ import sys
 import sysconfig
 import time
 import traceback
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext, suppress
+from functools import partial
 from pathlib import Path
 from types import FrameType, ModuleType
 from typing import Any
@@ -64,10 +65,13 @@ class Child:
         for name, content in job.files.items():
             Path(name).write_bytes(content)
         calls = [pickle.loads(call) for call in job.calls]
-        stand_ins: dict[str, Any] = {"np": np}
         if job.stand_ins:
-            exec(marshal.loads(job.stand_in_code), stand_ins)
-        self._namespace |= {name: stand_ins[name] for name in job.stand_ins}
+            models: dict[str, Any] = {"np": np}
+            exec(marshal.loads(job.stand_ins.code), models)
+            for name in job.stand_ins.names:
+                self._namespace[name] = partial(
+                    _in_container, job.stand_ins.container, models[name]
+                )
         if not job.test:
             # NumPy tries optional imports, and copes with "not found" but not with "denied".
             sys.path[:] = STANDARD_LIBRARY
@@ -169,6 +173,19 @@ class Child:
 
 
 _dumps = json.JSONEncoder(separators=(",", ":")).encode
+
+
+def _in_container(
+    container: str, function: Callable[..., Any], /, *args: Any, **kwargs: Any
+) -> Any:
+    value = function(*args, **kwargs)
+    if not container or not isinstance(value, np.ndarray | list | Iterator):
+        return value
+    value = value.tolist() if isinstance(value, np.ndarray) else list(value)
+    makers: dict[str, Callable[[Any], Any]] = {"list": list, "array": np.array, "set": set}
+    with suppress(TypeError, ValueError):
+        return makers[container](value)
+    return value
 
 
 def _line_before(frame: FrameType) -> int:

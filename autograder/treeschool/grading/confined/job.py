@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 STARTED = b"started"
+CONTAINERS = ("list", "array", "set")
 MEGABYTE = 2**20
 MEMORY = 400 * MEGABYTE
 MEMORY_WITH_LIBRARIES = 2000 * MEGABYTE
@@ -42,10 +43,18 @@ class Step:
 
 
 @dataclass(frozen=True)
+class StandIns:
+    """The `names` to take from `code`, which is marshalled, and the container they return."""
+
+    names: tuple[str, ...]
+    code: bytes
+    container: str
+
+
+@dataclass(frozen=True)
 class Job:
     """Run `steps`, then call the function `name`, or run `test` in its place.
 
-    stand_ins: the names to take from `stand_in_code`, which is marshalled.
     calls: each a pickled Call.
     """
 
@@ -54,7 +63,6 @@ class Job:
     calls: list[bytes]
     seconds: float
     step_seconds: float
-    stand_ins: tuple[str, ...] = ()
-    stand_in_code: bytes = b""
+    stand_ins: StandIns | None = None
     test: Step | None = None
     files: dict[str, bytes] = field(default_factory=dict)
