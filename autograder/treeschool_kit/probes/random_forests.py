@@ -155,18 +155,19 @@ def widest_column(X: np.ndarray, y: np.ndarray) -> tuple[int, float] | None:
     return (column, threshold) if threshold < ordered[-1, column] else None
 
 
-def _bare(node: Any) -> Any:
+def bare(node: Any) -> Any:
+    """Return a tree without its further keys."""
     if not isinstance(node, dict):
         return node
     if node.get("left") is None:
         return {"value": node.get("value")}
     question = {key: node.get(key) for key in ("feature", "threshold")}
-    return question | {side: _bare(node.get(side)) for side in ("left", "right")}
+    return question | {side: bare(node.get(side)) for side in ("left", "right")}
 
 
 def one_tree(function: Function, *args: Any) -> Any:
     """widest_column cuts the column with the widest range at its lower median"""
-    return _bare(function(*args))
+    return bare(function(*args))
 
 
 def tally_roots(function: Function, *args: Any) -> dict[str, Any]:
@@ -182,8 +183,8 @@ def tally_roots(function: Function, *args: Any) -> dict[str, Any]:
 def eight_trees(function: Function, *args: Any) -> dict[str, Any]:
     """called 8 times with one rng. widest_column cuts the widest column at its lower median"""
     rng, twin = _twins(args[-1])
-    trees = [flatten(_bare(function(*args[:-1], rng))) for _ in range(8)]
-    again = [flatten(_bare(function(*args[:-1], twin))) for _ in range(2)]
+    trees = [flatten(bare(function(*args[:-1], rng))) for _ in range(8)]
+    again = [flatten(bare(function(*args[:-1], twin))) for _ in range(2)]
     return {"repeatable": again == trees[:2], "trees": trees}
 
 
@@ -240,7 +241,8 @@ class Bootstrapped(Property):
             return "The rows of X that grow got do not belong to the targets that it got."
         if not value["repeatable"]:
             return NOT_REPEATABLE
-        if len({tree["random"] for tree in trees}) < len(trees):
+        # An answer may draw a seed for each tree, and among hundreds a few can agree by chance.
+        if len({tree["random"] for tree in trees}) < 0.9 * len(trees):
             return "Two trees got the same random numbers."
         if n == 1:
             return None

@@ -87,6 +87,7 @@ def leaves(rng: Generator) -> Cases:
     X, y = _table(rng, 8, [1, 0])
     yield _whole_tree(rng, X, np.where(X[:, 0] > np.median(X[:, 0]), y, 0.0))
     yield _whole_tree(rng, X[:3], np.full(3, rng.integers(2, 9)))
+    yield _whole_tree(rng, X[:3], 1e7 + y[:3])  # Close is not equal.
     yield _whole_tree(rng, X[:1], y[:1])
     yield _whole_tree(rng, np.ones((3, 2)), rng.integers(9) + np.array([0, 1, 7]))
     yield _whole_tree(rng, X[[0, 0, 0, 1, 1, 1]], np.array([0.0, 1.0, 5.0, 7.0, 8.0, 8.5]))
@@ -119,7 +120,8 @@ def _forest(rng: Generator, n: int, d: int, n_trees: int) -> Case:
 
 def many_trees(rng: Generator) -> Cases:
     """many trees"""
-    yield _forest(rng, 5, 2, 60)
+    # Enough to notice one row that comes twice as often as the others, by five standard deviations.
+    yield _forest(rng, 5, 2, 300)
 
 
 def few_trees(rng: Generator) -> Cases:

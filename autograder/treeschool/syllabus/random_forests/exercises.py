@@ -97,7 +97,11 @@ EXERCISES = [
             "get the same numbers.",
         ],
         mistakes=mistakes.FIT_FOREST,
-        right_answers=[right_answers.forest_by_loops, right_answers.forest_by_counts],
+        right_answers=[
+            right_answers.forest_by_loops,
+            right_answers.forest_by_counts,
+            right_answers.forest_by_seeds,
+        ],
         probe=probes.three_forests,
         expect=rules.bootstrapped,
     ),

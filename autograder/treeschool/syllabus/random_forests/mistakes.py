@@ -88,6 +88,11 @@ GROW_RANDOM_TREE = [
         {"np.all(y == y[0])": "len(y) == 1"},
     ),
     Mistake(
+        "close targets taken as equal",
+        "Targets near 1e7 that differ were left in one leaf. np.allclose is too lenient there.",
+        {"np.all(y == y[0])": "np.allclose(y, y[0])"},
+    ),
+    Mistake(
         "median leaf",
         "A leaf holds the median of its targets. Squared error is least at their mean.",
         {"np.mean(y)": "np.median(y)"},
@@ -122,6 +127,11 @@ FIT_FOREST = [
         {SAMPLE: "sample = np.unique(bootstrap_indices(len(y), rng))"},
     ),
     Mistake(
+        "last row never drawn",
+        "Can your draw reach the last row? rng.integers already leaves out its upper end.",
+        {SAMPLE: "sample = rng.integers(len(y) - 1, size=len(y))"},
+    ),
+    Mistake(
         "every tree seeded alike",
         "Each tree got a generator in the same state, so all draw the same features. Pass rng on.",
         {"y[sample], rng": "y[sample], np.random.default_rng(0)"},
@@ -146,6 +156,11 @@ PREDICT_FOREST = [
         "averaged over the rows",
         "This is one mean for each tree. You need one for each row, taken across the trees.",
         {"axis=0": "axis=1"},
+    ),
+    Mistake(
+        "median of the trees",
+        "This is the median of the trees' predictions. A forest takes their mean.",
+        {"np.mean": "np.median"},
     ),
     Mistake(
         "only the last tree",

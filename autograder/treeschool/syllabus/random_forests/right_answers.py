@@ -80,6 +80,15 @@ def forest_by_counts(X: Array, y: Array, grow: Any, n_trees: int, rng: Generator
     return tuple(grow(X.repeat(times, axis=0), y.repeat(times), own) for times, own in pairs)
 
 
+def forest_by_seeds(X: Array, y: Array, grow: Any, n_trees: int, rng: Generator) -> list[Any]:
+    trees = []
+    for seed in rng.integers(10**6, size=n_trees):
+        own = np.random.default_rng(seed)
+        rows = own.choice(len(y), len(y))
+        trees.append(grow(X[rows], y[rows], own))
+    return trees
+
+
 def predict_by_loops(trees: list[Any], X: Array) -> list[float]:
     def walk(node: Any, row: Array) -> float:
         if "value" in node:

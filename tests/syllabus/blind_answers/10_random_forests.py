@@ -1,0 +1,72 @@
+"""Answers that a model wrote from the released notebook alone."""
+
+import numpy as np
+
+
+def draw_features(d, max_features, rng):
+    return rng.choice(d, size=max_features, replace=False)
+
+
+def subset_split(X, y, find_split, max_features, rng):
+    columns = draw_features(X.shape[1], max_features, rng)
+    cut = find_split(X[:, columns], y)
+    if cut is None:
+        return None
+    column, threshold = cut
+    return int(columns[column]), threshold
+
+
+def grow_random_tree(X, y, find_split, max_features, rng):
+    if np.all(y == y[0]):
+        return {"value": float(y.mean())}
+    cut = subset_split(X, y, find_split, max_features, rng)
+    if cut is None:
+        return {"value": float(y.mean())}
+    feature, threshold = cut
+    left = X[:, feature] <= threshold
+    return {
+        "feature": feature,
+        "threshold": threshold,
+        "left": grow_random_tree(X[left], y[left], find_split, max_features, rng),
+        "right": grow_random_tree(X[~left], y[~left], find_split, max_features, rng),
+    }
+
+
+def fit_forest(X, y, grow, n_trees, rng):
+    trees = []
+    for _ in range(n_trees):
+        rows = rng.integers(0, len(y), size=len(y))
+        trees.append(grow(X[rows], y[rows], rng))
+    return trees
+
+
+def predict_row(tree, row):
+    while "value" not in tree:
+        tree = tree["left"] if row[tree["feature"]] <= tree["threshold"] else tree["right"]
+    return tree["value"]
+
+
+def predict_forest(trees, X):
+    return np.mean([[predict_row(tree, row) for row in X] for tree in trees], axis=0)
+
+
+def split_counts(trees, d):
+    counts = np.zeros(d, dtype=int)
+    to_visit = list(trees)
+    while to_visit:
+        node = to_visit.pop()
+        if "feature" in node:
+            counts[node["feature"]] += 1
+            to_visit += [node["left"], node["right"]]
+    return counts
+
+
+def permutation_importance(predict, X, y, loss, n_repeats, rng):
+    baseline = loss(y, predict(X))
+    rises = np.zeros(X.shape[1])
+    for j in range(X.shape[1]):
+        shuffled = X.copy()
+        for _ in range(n_repeats):
+            shuffled[:, j] = rng.permutation(X[:, j])
+            rises[j] += loss(y, predict(shuffled)) - baseline
+    return rises / n_repeats
