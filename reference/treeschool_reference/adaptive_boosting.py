@@ -105,9 +105,11 @@ def fit_adaboost(
         Give it all the rows, with weights that add up to 1. They are equal in the first round.
     rounds: the most models to fit, at least 1.
 
-    A model's weighted error can end the run early, in any round:
+    A model's alpha is adaboost_alpha of its weighted error, and update_weights gives the next
+    round's weights. But that error can end the run early, in any round:
     - At 0.5 or more it is no help. Leave it out, and return the models before it, if any.
-    - Below 1e-12 it needs no help. Return that model alone, with an alpha of 1.
+    - At 0 it needs no help. Return that model alone, with an alpha of 1. You may count any error
+      below 1e-12 as 0.
 
     >>> def fit(X, y, weights):
     ...     return lambda X: X[:, 0]

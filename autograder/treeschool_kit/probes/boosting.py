@@ -17,16 +17,19 @@ Predict = Callable[[np.ndarray], np.ndarray]
 class ColumnsInTurn:
     """A weak learner whose first model predicts column 0 of X, its second column 1, and so on.
 
-    Like a real learner, it gives the same model again when it gets the same weights again.
+    It gives the same model again when it gets the same weights again, unless it is `erratic`, as
+    a learner that uses chance would be.
     """
 
+    erratic: bool = field(default=False, repr=False)
     given: list[np.ndarray] = field(default_factory=list, repr=False)
 
     def __call__(self, X: np.ndarray, y: np.ndarray, weights: np.ndarray) -> Predict:
         weights = np.array(weights, dtype=float)
         if not np.shape(X)[:1] == np.shape(y) == weights.shape:
             raise ValueError("fit needs X of shape (n, d), and y and weights of shape (n,)")
-        if not self.given or not np.allclose(weights, self.given[-1], rtol=1e-9, atol=0):
+        again = self.given and np.allclose(weights, self.given[-1], rtol=1e-9, atol=0)
+        if self.erratic or not again:
             self.given.append(weights)
         column = (len(self.given) - 1) % np.shape(X)[1]
         return lambda X: np.array(X)[:, column]

@@ -81,7 +81,9 @@ def update_edges(rng: Generator) -> Cases:
     yield case(*_labels(rng, 5, 2), np.append(_shares(rng, 4), 0), rng.uniform(0.3, 1))
 
 
-def _run(rng: Generator, n: int, errors: Sequence[float], rounds: int) -> Case:
+def _run(
+    rng: Generator, n: int, errors: Sequence[float], rounds: int, erratic: bool = False
+) -> Case:
     """A run whose t-th model has a weighted error of at most errors[t], and near it.
 
     An error above one half is a lower bound instead, so that no run comes close to the stop rule.
@@ -100,7 +102,7 @@ def _run(rng: Generator, n: int, errors: Sequence[float], rounds: int) -> Case:
         if 0 < error < 0.5:
             alpha = reference.adaboost_alpha(reference.weighted_error(y, column, weights))
             weights = reference.update_weights(y, column, weights, alpha)
-    return case(np.column_stack(columns), y, ColumnsInTurn(), rounds)
+    return case(np.column_stack(columns), y, ColumnsInTurn(erratic), rounds)
 
 
 def one_round(rng: Generator) -> Cases:
@@ -119,7 +121,8 @@ def useless_model(rng: Generator) -> Cases:
     """a model that is no help"""
     # Eighths add up without rounding, so this error is exactly one half in any order.
     yield _run(rng, 8, [0.5, 0.3], 3)
-    yield _run(rng, 7, [0.6, 0.3], 2)
+    # Two useless models come first, so an answer that fits twice in a round still stops.
+    yield _run(rng, 7, [0.6, 0.6, 0.3], 3, erratic=True)
     yield _run(rng, 9, [0.3, 0.55, 0.3], 3)
     yield _run(rng, 11, [0.3, 0.4, 0.55, 0.3], 4)
 

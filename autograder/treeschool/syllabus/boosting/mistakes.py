@@ -107,6 +107,11 @@ FIT_ADABOOST = [
         {"error >= 0.5": "error >= 1"},
     ),
     Mistake(
+        "useless model skipped",
+        "A model with an error of 0.5 or more was left out, but the run went on. It ends there.",
+        {"break": "continue"},
+    ),
+    Mistake(
         "an error of exactly one half kept",
         "A model with an error of exactly 0.5 is a coin toss, and ends the run too.",
         {">= 0.5": "> 0.5"},
@@ -192,6 +197,19 @@ FIT_GRADIENT_BOOSTING = [
         "integer predictions",
         "An array made like y holds integers when y does, and cuts off the mean's fraction.",
         {"np.full(len(y), start)": "np.full_like(y, start)"},
+    ),
+    Mistake(
+        "floats added into integers",
+        "An array made from y holds integers when y does, so `+=` cannot put floats into it.",
+        {
+            "np.full(len(y), start)": "np.full_like(y, start)",
+            f"predicted = {STEP}": "predicted += learning_rate * model(X)",
+        },
+    ),
+    Mistake(
+        "models scaled",
+        "The models in the list are scaled by the learning rate. Keep them as fit returned them.",
+        {"append(model)": "append(lambda X, model=model: learning_rate * model(X))"},
     ),
 ]
 
@@ -281,6 +299,11 @@ XGBOOST_GAIN = [
         "negative gain hidden",
         "A gain below 0 was raised to 0. Return it as it is: it says that the split does not pay.",
         {"return float(": "return max(0.0, "},
+    ),
+    Mistake(
+        "gamma not paid for an empty side",
+        "A split with an empty side lowers the objective by 0, but it still pays gamma.",
+        {"- gamma)": "- gamma) if 0 < mask.sum() < len(mask) else 0.0"},
     ),
     Mistake(
         "0 / 0 on an empty side",

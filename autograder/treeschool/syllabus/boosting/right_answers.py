@@ -65,11 +65,12 @@ def adaboost_fitting_twice(X: Array, y: Array, fit: Any, rounds: int) -> Any:
     for _ in range(rounds):
         predicted = fit(X, y, weights)(X)
         error = weighted_error(y, predicted, weights)
-        if error < 1e-12:
+        if error == 0:
             return [[fit(X, y, weights)], [1]]
-        if error < 0.5:
-            kept.append((fit(X, y, weights), adaboost_alpha(error)))
-            weights = update_weights(y, predicted, weights, kept[-1][1])
+        if error >= 0.5:
+            break
+        kept.append((fit(X, y, weights), adaboost_alpha(error)))
+        weights = update_weights(y, predicted, weights, kept[-1][1])
     return [model for model, _ in kept], [alpha for _, alpha in kept]
 
 
