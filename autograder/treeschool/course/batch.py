@@ -12,7 +12,7 @@ from treeschool.course.gradebook import AssignmentBook, Entry
 from treeschool.course.gradebook_cells import follow_source
 from treeschool.course.layout import Course
 from treeschool.course.marked_copy import Marked, mark
-from treeschool.course.standings import Standings, not_graded_yet, settle
+from treeschool.course.standings import Standings, class_list, not_graded_yet, settle
 from treeschool.course.submissions import Submission, read_submission
 from treeschool.course.workers import Workers, choose_workers, run_all
 from treeschool.errors import TreeschoolError
@@ -56,9 +56,8 @@ class Batch:
     def withdraw_stale_grades(self, force: bool) -> list[str]:
         """Return who needs grading. If the run ends early, none of them keeps an outdated grade."""
         stored, submitted = self._book.entries(), self._book.submitted()
-        everyone = {*self._book.roster(), *self._course.students_with_folders(self._assignment)}
         due, withdrawn = [], []
-        for student in filter(self._course.includes, sorted(everyone)):
+        for student in filter(self._course.includes, class_list(self._course, self._book)):
             submission, entry = self._read(student), stored.get(student)
             digest = submission.digest(self._rubric.fingerprint)
             if entry and entry.digest == digest:

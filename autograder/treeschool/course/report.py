@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -12,7 +12,7 @@ from jinja2 import Environment, StrictUndefined, Template
 
 from treeschool.course.files import write_whole
 from treeschool.course.layout import Course
-from treeschool.course.lms.attempts import histories, students_of_other_assignments
+from treeschool.course.lms.attempts import histories
 from treeschool.course.standings import Standing, Standings, standings
 from treeschool.errors import TreeschoolError
 from treeschool.grading.judging import NOT_STARTED
@@ -84,11 +84,7 @@ def write_report(course: Course, assignment: str, output: Path | None = None) ->
     path = output or course.root / f"{assignment}_report.html"
     if path.suffix.lower() not in (".html", ".htm"):
         raise TreeschoolError(f"The report is a web page. Give {path} a name that ends in .html.")
-    everyone = standings(course, assignment)
-    strangers = students_of_other_assignments(course, assignment)
-    enrolled = replace(
-        everyone, students=[s for s in everyone.students if s.student not in strangers]
-    )
+    enrolled = standings(course, assignment)
     marked_late = {s for s, past in histories(course, assignment).items() if past.newest.late}
     write_whole(path, report_page(enrolled, course.rubric(assignment), marked_late).encode())
     return path

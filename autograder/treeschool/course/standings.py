@@ -10,6 +10,7 @@ from treeschool.course.gradebook import AssignmentBook, Entry
 from treeschool.course.gradebook_cells import follow_source
 from treeschool.course.late import Lateness
 from treeschool.course.layout import Course
+from treeschool.course.lms.attempts import students_of_other_assignments
 from treeschool.course.submissions import read_submission
 from treeschool.grading.paper import Rubric
 from treeschool.grading.result import Result, Status
@@ -83,9 +84,15 @@ def standings(course: Course, assignment: str) -> Standings:
     with course.locked(), course.gradebook() as connection:
         book = AssignmentBook(connection, follow_source(course, connection, rubric))
         stored = book.entries()
-        everyone = sorted({*book.roster(), *course.students_with_folders(assignment)})
-        results = {s: _current(course, rubric, s, stored.get(s)) for s in everyone}
+        results = {s: _current(course, rubric, s, stored.get(s)) for s in class_list(course, book)}
         return settle(course, book, results)
+
+
+def class_list(course: Course, book: AssignmentBook) -> list[str]:
+    """Everyone who has handed in, or should have."""
+    name = book.cells.name
+    everyone = {*book.roster(), *course.students_with_folders(name)}
+    return sorted(everyone - students_of_other_assignments(course, name))
 
 
 def not_graded_yet(assignment: str) -> Result:

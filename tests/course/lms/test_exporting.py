@@ -4,7 +4,7 @@ from zipfile import ZipFile
 
 import pytest
 
-from classroom import A, as_bytes, configure, hand_in, run, solved
+from classroom import A, as_bytes, code_blocks, configure, hand_in, run, run_lines, solved
 from lms_files import (
     CANVAS_SHEET,
     MOODLE_HEADER,
@@ -205,12 +205,12 @@ def test_feedback_is_current_and_named_for_its_lms(marked):
     assert not any(name.startswith("deux") for name in now)
 
 
-def test_the_commands(course):
-    (course / "canvas.zip").write_bytes(zipped(CANVAS_FILES))
-    (course / "sheet.csv").write_bytes(CANVAS_SHEET.format("", "", "").encode())
-    assert "3 new" in run("treeschool", "import", A, "canvas.zip", cwd=course)
-    grade(course)
-    said = run("treeschool", "export", A, "--sheet=sheet.csv", "--feedback=pages.zip", cwd=course)
-    assert "2 feedback pages" in said
-    filled = (course / f"{A}_grades.csv").read_bytes().decode()
+def test_the_manuals_commands(course):
+    (course / "submissions.zip").write_bytes(zipped(CANVAS_FILES))
+    (course / "downloaded.csv").write_bytes(CANVAS_SHEET.format("", "", "").encode())
+    bring, grading, export = code_blocks("docs/lms.md", "sh")[0].splitlines()
+    assert "3 new" in run_lines(bring, course)
+    assert "1 needs a person" in run(*grading.split(), cwd=course, status=1)
+    assert "2 feedback pages" in run_lines(export, course)
+    filled = (course / "filled.csv").read_bytes().decode()
     assert filled == CANVAS_SHEET.format("20.00", "16.00", "")

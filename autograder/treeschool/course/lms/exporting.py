@@ -2,12 +2,11 @@
 
 import csv
 import io
-from dataclasses import replace
 from pathlib import Path
 
 from treeschool.course.files import spreadsheet_text, write_whole
 from treeschool.course.layout import Course
-from treeschool.course.lms.attempts import History, students_of_other_assignments
+from treeschool.course.lms.attempts import History
 from treeschool.course.lms.feedback import write_feedback
 from treeschool.course.lms.filling import Filling
 from treeschool.course.lms.grade_sheets import read_grade_sheet
@@ -39,7 +38,7 @@ def export_grades(
         raise TreeschoolError("--column names a column of a sheet. Give that with --sheet.")
     _require_safe_targets(sheet, output, feedback)
     with course.locked():
-        found, roster = _standings(course, assignment), Roster(course, assignment)
+        found, roster = standings(course, assignment), Roster(course, assignment)
         if sheet:
             with sheet.open("rb") as file:
                 content = file.read(MAX_SHEET_BYTES + 1)
@@ -71,12 +70,6 @@ def _require_safe_targets(sheet: Path | None, output: Path, feedback: Path | Non
             raise TreeschoolError(
                 f"{path} exists, and is not a {suffixes[0]} file. Give {option} another name."
             )
-
-
-def _standings(course: Course, assignment: str) -> Standings:
-    found = standings(course, assignment)
-    elsewhere = students_of_other_assignments(course, assignment)
-    return replace(found, students=[s for s in found.students if s.student not in elsewhere])
 
 
 def _csv(found: Standings, histories: dict[str, History]) -> bytes:
