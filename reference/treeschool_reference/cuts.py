@@ -122,7 +122,7 @@ def cut_errors(y: np.ndarray) -> np.ndarray:
     each side, times that side's share of the rows, summed.
 
     This exercise is about speed. One sweep, in NumPy or a plain loop, takes well under a second on
-    100,000 rows. Going over the rows again for each cut runs out of time.
+    200,000 rows. Going over the rows again for each cut runs out of time.
 
     >>> cut_errors(np.array([0.0, 0.0, 3.0]))
     array([1.5, 0. ])

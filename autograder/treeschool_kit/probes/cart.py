@@ -10,11 +10,33 @@ from ..show import show
 
 # Wide enough for an impurity with a small epsilon inside its log.
 TOLERANCE = 2e-6
+AT_MAX_DEPTH = "it is at max_depth"
+SIDES = ("left", "right")
 Finding = tuple[str, Any]  # What to tell the student, and the symptom.
 
 
 def _is_number(value: Any) -> bool:
     return isinstance(value, int | float) and not isinstance(value, bool) and value == value
+
+
+def _is_leaf(node: Any) -> bool:
+    return not isinstance(node, dict) or node.get("left") is None
+
+
+@dataclass(frozen=True)
+class AnyMiss(Rule):
+    """For a case aimed at one mistake, whose spellings each miss in a way of their own."""
+
+    rule: Rule
+
+    def fault(self, value: Any) -> str | None:
+        return self.rule.fault(value)
+
+    def expected(self, decimals: int) -> str:
+        return self.rule.expected(decimals)
+
+    def symptom(self, value: Any) -> Any:
+        return "a miss"
 
 
 class Findings(Rule):
@@ -62,8 +84,8 @@ class BestCut(Findings):
         if value is None:
             right = self.pure or self.lowest is None
             return None if right else ("There is a legal cut here.", "no cut")
-        if not isinstance(value, list):
-            raise TypeError
+        if not isinstance(value, list) or len(value) != 2:
+            return "Return the pair (feature, threshold), and nothing else.", "no pair"
         feature, gap = self.locate(*value)
         cost = self.costs[feature][gap] if gap >= 0 else None
         if cost is None or self.lowest is None:
@@ -98,22 +120,25 @@ class RightTree(Findings):
     def find(self, value: Any) -> Finding | None:
         waiting = [(self, value, "tree")]
         for rule, node, path in waiting:  # Level by level, so the highest fault is the one told.
-            if finding := rule._find_here(node):
+            if finding := rule._find_here(node, is_root=rule is self):
                 return f"At {path}, with {rule.rows} row(s): {finding[0]}", finding[1]
             if rule.cuts:
                 rules = rule.sides[rule.cuts.locate(node["feature"], node["threshold"])]
-                for child, side in zip(rules, ("left", "right")):
+                for child, side in zip(rules, SIDES):
                     waiting.append((child, node[side], f"{path}[{side!r}]"))
         return None
 
-    def _find_here(self, node: Any) -> Finding | None:
-        is_leaf = node.get("left") is None
-        if self.cuts and is_leaf:
-            return f"This is a leaf, but {self.reason}.", self.reason
+    def _find_here(self, node: Any, is_root: bool) -> Finding | None:
+        if not isinstance(node, dict):
+            return f"This should be a dict, not {show(node)}.", ["no dict", node is None]
+        if self.cuts and _is_leaf(node):
+            return f"This is a leaf, but {self.reason}.", [self.reason, is_root]
         if self.cuts:
             return self.cuts.find([node["feature"], node["threshold"]])
-        if not is_leaf:
-            return f"This should be a leaf, because {self.reason}.", self.reason
+        if not _is_leaf(node):
+            # One level too many tells a limit that is off by one from a limit that is lost.
+            by_one = self.reason == AT_MAX_DEPTH and all(_is_leaf(node[side]) for side in SIDES)
+            return f"This should be a leaf, because {self.reason}.", [self.reason, by_one]
         if any(close(node["value"], right, 1e-6, 1e-14) for right in self.leaf_values):
             return None
         choices = " or ".join(map(show, self.leaf_values))
@@ -140,4 +165,6 @@ class SameRules(Rule):
         return f"{show(self.rules, decimals)} in any order"
 
     def symptom(self, value: Any) -> Any:
-        return sorted(value, key=repr) if isinstance(value, list) else value
+        if not isinstance(value, list):
+            return value
+        return "too many rules" if len(value) > len(self.rules) else sorted(value, key=repr)

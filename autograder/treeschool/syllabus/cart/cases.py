@@ -5,13 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from treeschool.syllabus import Cases, case
+from treeschool.syllabus import Case, Cases, case
 from treeschool.syllabus.samples import shuffled_labels, uneven_labels, words
+from treeschool_kit.probes.cart import AnyMiss
 
 from .rules import best_cut
 
 Table = tuple[np.ndarray, np.ndarray]
 Tree = dict[str, Any]
+Maker = Callable[[np.random.Generator, int, int], Table]
 
 
 def leaf(value: Any) -> Tree:
@@ -27,13 +29,23 @@ def distinct_columns(rng: np.random.Generator, n: int, d: int) -> np.ndarray:
     return np.column_stack([rng.choice(8 * n, n, replace=False) / 4 - n for _ in range(d)])
 
 
+def even_columns(rng: np.random.Generator, n: int, d: int) -> np.ndarray:
+    """Evenly spaced whole numbers in any order.
+
+    Even a coarse grid of thresholds finds every gap between ten of them. So a grid fails little
+    besides `clustered`, and is named however fine it is.
+    """
+    ranks = np.column_stack([rng.permutation(n) for _ in range(d)])
+    return ranks * rng.integers(1, 4, d) + rng.integers(-20, 9, d).astype(float)
+
+
 def shuffled(rng: np.random.Generator, X: Any, y: Any) -> Table:
     order = rng.permutation(len(y))
     return np.array(X)[order], np.array(y)[order]
 
 
 def table(rng: np.random.Generator, n: int, d: int, classes: Sequence[Any] = (0, 1)) -> Table:
-    return distinct_columns(rng, n, d), rng.permutation(np.resize(np.array(classes), n))
+    return even_columns(rng, n, d), rng.permutation(np.resize(np.array(classes), n))
 
 
 def until(make: Callable[[], Table], wanted: Callable[[np.ndarray, np.ndarray], Any]) -> Table:
@@ -44,15 +56,22 @@ def until(make: Callable[[], Table], wanted: Callable[[np.ndarray, np.ndarray], 
 
 def in_line(rng: np.random.Generator, y: Any) -> Table:
     """One column that puts the rows in the order of y."""
-    return shuffled(rng, np.sort(distinct_columns(rng, len(y), 1), axis=0), y)
+    return shuffled(rng, np.sort(even_columns(rng, len(y), 1), axis=0), y)
 
 
-def clustered(rng: np.random.Generator, values: Sequence[Any]) -> Table:
+def any_miss(X: np.ndarray, y: np.ndarray, judged_as: str, **kwargs: Any) -> Case:
+    """A search for the best cut, where all wrong cuts count as the same symptom."""
+    return case(X, y, **kwargs).judged_by(AnyMiss(best_cut(X, y, judged_as)))
+
+
+def clustered(rng: np.random.Generator, start: float, criterion: str) -> Case:
     """A tight cluster and two outliers. No grid, percentile or rounded threshold finds the cut."""
-    x = rng.integers(1, 9) + np.arange(201) / 2**16
+    x = start + np.arange(201) / 2**16
     x[0], x[-1] = -300, 900
-    n_left = int(rng.choice([42, 44, 48, 50, 54, 56]))
-    return shuffled(rng, x[:, None], np.repeat(values, [n_left, 201 - n_left]))
+    n_left = int(rng.choice([42, 44, 48, 54, 56]) + rng.choice([0, 100]))
+    return any_miss(
+        *shuffled(rng, x[:, None], np.repeat([0, 1], [n_left, 201 - n_left])), criterion
+    )
 
 
 def xor(rng: np.random.Generator, values: Sequence[Any]) -> Table:
@@ -113,46 +132,58 @@ def best_in_column(make: Callable[[], Table], feature: int, criterion: str) -> T
     return until(make, wanted)
 
 
+def cuts_anywhere(rng: np.random.Generator, make: Maker, criterion: str) -> Cases:
+    for feature in range(3):
+        yield case(*best_in_column(lambda: make(rng, 9, 3), feature, criterion))
+    yield case(*best_in_column(lambda: make(rng, 30, 2), 1, criterion))
+    X, y = in_line(rng, [1] + [0] * 6)
+    yield case(X - 50, y)
+    yield case(*in_line(rng, [0] * 7 + [1]))
+    yield clustered(rng, 0.25, criterion)
+
+
+def cuts_among_repeats(rng: np.random.Generator, make: Maker, criterion: str) -> Cases:
+    # y is sorted in these three, so a cut inside a run of equal values would look perfect.
+    X, y = best_in_column(lambda: make(rng, 9, 1), 0, criterion)
+    order = np.argsort(y)
+    yield case(np.column_stack([np.full(9, 3.0), X[order], np.zeros(9)]), y[order])
+    x = np.repeat([1, 2, 3], [2, 4, 2]) + rng.integers(9)
+    yield case(x[:, None], np.repeat([0, 1], [3, 5]))
+    yield case(np.column_stack([rng.permutation(x), x]), np.repeat([0, 1], [5, 3]))
+    yield clustered(rng, int(rng.integers(2, 9)), criterion)
+
+
 def split_anywhere(rng: np.random.Generator) -> Cases:
     """the best cut, in any column and at any place"""
-    for feature in range(3):
-        yield case(*best_in_column(lambda: table(rng, 15, 3), feature, "entropy"))
-    yield case(*in_line(rng, [0, 0, 0, 0, 0, 1, 0, 1, 1, 1, 0, 1]))
-    yield case(*in_line(rng, [1] + [0] * 6))
-    yield case(*in_line(rng, [0] * 7 + [1]))
-    yield case(*clustered(rng, [0, 1]))
+    yield from cuts_anywhere(rng, table, "entropy")
 
 
 def split_repeats(rng: np.random.Generator) -> Cases:
-    """repeated values and constant columns"""
-    for _ in range(3):
-        X, y = table(rng, 18, 1)
-        order = np.argsort(y)  # A cut inside a run of equal values would look perfect.
-        coarse = rng.permutation(np.resize([-2, 0, 1], 18))
-        yield case(np.column_stack([coarse, X[:, 0].astype(int) // 4]), y[order])
-    x = np.array([1, 1, 2, 2, 2, 2, 3, 3, 3]) + rng.integers(9)
-    yield case(x[:, None] / 2, np.repeat([0, 1], [3, 6]))
-    X, y = best_in_column(lambda: table(rng, 10, 1), 0, "entropy")
-    yield case(np.column_stack([np.full(10, 3.0), X, np.zeros(10)]), y)
+    """repeated values, close values and constant columns"""
+    yield from cuts_among_repeats(rng, table, "entropy")
 
 
 def split_criteria(rng: np.random.Generator) -> Cases:
     """both criteria, with any labels"""
-    for classes in (words(rng, 3), [-1, 4, 7]):
-        X, y = criteria_disagree(rng, classes)
-        yield case(X, y, criterion="gini")
-        yield case(X, y, criterion="entropy")
-    yield case(*criteria_disagree(rng, [0, 1, 2, 3]))
-    yield case(*best_in_column(lambda: table(rng, 12, 2, [-1, 1]), 1, "gini"), criterion="gini")
+    # Entropy cuts these after three rows, Gini after six, and unweighted sides after nine.
+    y = np.array([0, 0, 0, 1, 0, 0, 1, 1, 0, 1])
+    yield case(*in_line(rng, y))
+    yield case(*in_line(rng, 1 - y[::-1]), criterion="entropy")
+    yield case(*in_line(rng, y), criterion="gini")
+    # Entropy cuts these after five rows, Gini after two. One class against the rest does not do.
+    for classes in (sorted(words(rng, 4)), [-1, 4, 7, 8]):
+        for criterion in ("entropy", "gini"):
+            X, y = in_line(rng, np.array(classes)[[3, 3, 1, 0, 2, 3, 1, 3, 1, 3]])
+            yield any_miss(X, y, criterion, criterion=criterion)
 
 
 def split_leaf_size(rng: np.random.Generator) -> Cases:
     """min_samples_leaf"""
-    for few, least in ((1, 3), (3, 3)):
-        y = np.repeat([1, 0], [few, 10 - few])
-        yield case(*in_line(rng, y), min_samples_leaf=least)
-        yield case(*in_line(rng, y[::-1]), min_samples_leaf=least)
-    yield case(*table(rng, 12, 3), min_samples_leaf=6)
+    for few in (1, 3):
+        y = np.repeat([1, 0], [few, 9 - few])
+        yield case(*in_line(rng, y), min_samples_leaf=3)
+        yield case(*in_line(rng, y[::-1]), min_samples_leaf=3)
+    yield case(*table(rng, 8, 3), min_samples_leaf=4)
     yield case(*table(rng, 7, 2), min_samples_leaf=4)
     x = np.repeat([1.0, 2, 3, 4], [3, 1, 2, 2]) + rng.integers(9)
     yield case(*shuffled(rng, x[:, None], np.repeat([1, 0], [3, 5])), min_samples_leaf=3)
@@ -161,9 +192,8 @@ def split_leaf_size(rng: np.random.Generator) -> Cases:
 def split_edges(rng: np.random.Generator) -> Cases:
     """no gain, or no legal cut"""
     yield case(*xor(rng, [0, 1]))
-    yield case(*xor(rng, [1, 0]), criterion="gini")
     yield case(np.tile(distinct_columns(rng, 1, 2), (4, 1)), np.array([0, 1, 1, 0]))
-    yield case(distinct_columns(rng, 1, 2), np.array([1]))
+    yield case(*table(rng, 1, 2, [1]))
     yield case(*table(rng, 4, 2, [1]))
     yield case(np.array([[20.0], [21.0]]) + rng.integers(50), np.array([1, 0]))
 
@@ -176,7 +206,7 @@ BEST_SPLIT = [split_anywhere, split_repeats, split_criteria, split_leaf_size, sp
 
 def grow_fully(rng: np.random.Generator) -> Cases:
     """growing until every leaf is pure"""
-    yield case(*table(rng, 14, 2))
+    yield case(distinct_columns(rng, 14, 2) ** 3, rng.permutation(14) % 2)
     yield case(*table(rng, 10, 3), max_depth=None)
     yield case(*in_line(rng, np.arange(23) % 2))
     yield case(*in_line(rng, np.repeat([0, 1], [40, 1])))
@@ -382,6 +412,7 @@ def encode_unseen(rng: np.random.Generator) -> Cases:
     a, b, c = sorted(words(rng, 3))
     yield case(uneven_labels(rng, [a, b, c, ""], most=4), np.array([a, c]))
     yield case(uneven_labels(rng, [3, 4, 8], most=3), np.array([4]))
+    yield case(np.array([a[:2], a, a + b]), np.array([a]))
 
 
 ONE_HOT = [encode_sorted, encode_in_given_order, encode_unseen]

@@ -3,13 +3,13 @@ from typing import Any
 import numpy as np
 
 import treeschool_reference as reference
-from treeschool.syllabus import Exercise, case
+from treeschool.syllabus import Case, Exercise, case
 from treeschool_kit.data import ten_students
 from treeschool_kit.probes.cart import SameRules
 from treeschool_kit.rules import AnyOrder, OneOf
 
 from . import cases, mistakes, right_answers
-from .cases import leaf, node
+from .cases import any_miss, leaf, node
 from .rules import best_cut, right_tree
 
 
@@ -25,11 +25,44 @@ STUDENTS = ten_students()
 LECTURE = np.column_stack([STUDENTS["hours"], STUDENTS["attendance"]]), STUDENTS["result"]
 XOR = np.array([[0.0, 0], [0, 1], [1, 0], [1, 1]]), np.array([0, 1, 1, 0])
 EQUAL_ROWS = column(2, 2, 2), np.array([0, 1, 1])
-CRITERIA_DIFFER = column(1, 2, 3, 4, 5, 6), np.array([0, 0, 1, 2, 0, 2])
-FOUR_CLASSES = column(1, 2, 3, 4), np.array(["a", "b", "c", "d"])
+CRITERIA_DIFFER = column(*range(8)), np.array([0, 0, 1, 0, 0, 1, 1, 0])
+FOUR_PAIRS = column(*range(8)), np.repeat([0, 1, 4, 5], 2)
 TENNIS = node(0, 0.5, node(1, 30.0, leaf("play"), leaf("swim")), leaf("stay in"))
 STUMP = node(0, 2.0, leaf(0), leaf(1))
 NAN = np.nan
+
+
+def search_cases(criterion: str) -> dict[str, Case]:
+    """With y of 0 and 1, these serve for classification and for regression."""
+    return {
+        "the best column is in the middle": case(
+            np.array([[1.0, 9, 2], [2, 1, 1], [3, 8, 3], [4, 2, 4], [5, 3, 5]]),
+            np.array([1, 0, 1, 0, 0]),
+        ),
+        "the first cut is the best": case(
+            np.array([[3.0, 1], [5, 2], [1, 3], [4, 4], [2, 5]]), np.array([0, 0, 1, 0, 0])
+        ),
+        "sides of different sizes": case(column(*range(7)), np.array([0, 0, 0, 1, 0, 1, 1])),
+        "equal values stay together": case(column(1, 2, 2, 2, 3), np.array([0, 0, 0, 1, 1])),
+        "values close together": any_miss(
+            column(0, 5.001, 5.002, 5.003, 5.004, 900), np.array([0, 0, 0, 1, 1, 1]), criterion
+        ),
+        "the best cut is not legal": case(
+            column(1, 2, 3, 4, 5), np.array([1, 0, 0, 0, 0]), min_samples_leaf=2
+        ),
+        "no cut gains anything": case(*XOR),
+        "no cut exists": case(*EQUAL_ROWS),
+    }
+
+
+GROWTH_CASES = {
+    "the first cut gains nothing": case(*XOR),
+    "equal rows with different y": case(*EQUAL_ROWS),
+    "one leaf": case(column(1, 2, 3, 4), np.array([5, 7, 7, 12]), max_depth=0),
+    "one question": case(*FOUR_PAIRS, max_depth=1),
+    "two levels on both sides": case(*FOUR_PAIRS, max_depth=2),
+    "a limit that is never reached": case(column(1, 2, 3), np.array([4, 4, 7]), max_depth=3),
+}
 
 EXERCISES = [
     Exercise(
@@ -39,6 +72,7 @@ EXERCISES = [
             "words": case(np.array(["Fail", "Pass", "Pass", "Pass", "Fail"])),
             "labels -1 and 1": case(np.array([1, -1, -1])),
             "three classes": case(np.array([7, 2, 7, 5, 7, 2, 5])),
+            "the commonest is in the middle": case(np.array([9, 4, 4, 1])),
             "a tie": case(np.array([4, 8])),
         },
         hidden=cases.MAJORITY_LABEL,
@@ -54,20 +88,11 @@ EXERCISES = [
         reference.best_split,
         points=5,
         visible={
-            "the lecture's ten students": case(*LECTURE),
-            "the best column is in the middle": case(
-                np.array([[1.0, 9, 2], [2, 1, 1], [3, 8, 3], [4, 2, 4], [5, 3, 5]]),
-                np.array([1, 0, 1, 0, 0]),
-            ),
-            "sides of different sizes": case(column(*range(8)), np.array([0, 0, 0, 1, 0, 1, 0, 1])),
-            "equal values stay together": case(column(1, 2, 2, 2, 3), np.array([0, 0, 0, 1, 1])),
+            "the lecture's ten students": any_miss(*LECTURE, "entropy"),
+            "three classes": any_miss(column(*range(6)), np.array([4, 4, 4, -1, 7, 7]), "entropy"),
             "by entropy": case(*CRITERIA_DIFFER),
             "by Gini impurity": case(*CRITERIA_DIFFER, criterion="gini"),
-            "the best cut is not legal": case(
-                column(1, 2, 3, 4, 5), np.array([1, 0, 0, 0, 0]), min_samples_leaf=2
-            ),
-            "no cut gains anything": case(*XOR),
-            "no cut exists": case(*EQUAL_ROWS),
+            **search_cases("entropy"),
         },
         hidden=cases.BEST_SPLIT,
         expect=lambda right, *args, **kwargs: best_cut(*args, **kwargs),
@@ -87,12 +112,8 @@ EXERCISES = [
         points=5,
         visible={
             "the lecture's ten students": case(*LECTURE),
-            "one leaf": case(column(1, 2, 3), np.array([5, 7, 7]), max_depth=0),
-            "one question": case(*FOUR_CLASSES, max_depth=1),
-            "two levels on both sides": case(*FOUR_CLASSES, max_depth=2),
+            **GROWTH_CASES,
             "by Gini impurity": case(*CRITERIA_DIFFER, criterion="gini", max_depth=1),
-            "the first cut gains nothing": case(*XOR),
-            "equal rows with different labels": case(*EQUAL_ROWS),
         },
         hidden=cases.GROW_TREE,
         expect=lambda right, *args, **kwargs: right_tree(*args, **kwargs),

@@ -2,6 +2,8 @@
 
 from treeschool.syllabus import Mistake
 
+NO_POSITIONS = "np.bincount takes only whole numbers from 0 up. Labels can also be -1, or words."
+
 MAJORITY_LABEL = [
     Mistake(
         "position for label",
@@ -23,29 +25,58 @@ MAJORITY_LABEL = [
         "A rounded mean is a majority only for labels 0 and 1. Count each label instead.",
         body="return round(np.mean(y))",
     ),
+    Mistake("labels used as positions", NO_POSITIONS, body="return np.argmax(np.bincount(y))"),
     Mistake(
-        "labels used as positions",
-        "np.bincount takes only whole numbers from 0 up. Labels can also be -1, or words.",
-        body="return np.argmax(np.bincount(y))",
+        "largest label",
+        "This is the largest label. `max` of a dict compares its keys, not their counts.",
+        {"np.argmax(counts)": "-1"},
+    ),
+    Mistake(
+        "label and count",
+        "This is the label together with its count. Return the label alone.",
+        {"classes[np.argmax(counts)]": "classes[np.argmax(counts)], np.max(counts)"},
     ),
 ]
 
 DIFFERENT = "(x[:-1] != x[1:]) & ~np.isnan(x[:-1])"
 BIG_ENOUGH = "np.minimum(n_left, len(x) - n_left) >= min_samples_leaf"
 NEXT_COLUMN = "order = np.argsort(X[:, feature])"
+CLASSES = "np.unique(y)"
 CLASS_COSTS = "total_impurity(left) + total_impurity(right)"
 
+SOME_THRESHOLDS = "Percentiles, or a sample of the values, leave gaps untried. Try every gap."
+ONE_THRESHOLD = (
+    "Only one threshold was tried in each column, such as its mean or its median. Try every gap "
+    "between values."
+)
+
+
+def only_at(thresholds: str) -> dict[str, str]:
+    """Try only the cuts that these thresholds make in the sorted column x."""
+    return {DIFFERENT: f"np.diff(np.searchsorted(np.sort({thresholds}), x)) > 0"}
+
+
 SEARCH = [
-    Mistake(
-        "only the mean tried",
-        "Only one threshold was tried in each column, its mean. Try every gap between values.",
-        {DIFFERENT: "(x[:-1] <= np.mean(x)) & (np.mean(x) < x[1:])"},
-    ),
+    Mistake("only the mean tried", ONE_THRESHOLD, only_at("[np.mean(x)]")),
+    Mistake("only the median tried", ONE_THRESHOLD, only_at("[np.median(x)]")),
     Mistake(
         "a grid of thresholds",
         "Evenly spaced or rounded thresholds miss cuts between values that lie close together. "
         "Take the candidates from the column's own values.",
-        {DIFFERENT: "np.diff(np.searchsorted(np.linspace(x[0], x[-1], 1000), x)) > 0"},
+        only_at("np.linspace(x[0], x[-1], 1000)"),
+    ),
+    Mistake("only percentiles tried", SOME_THRESHOLDS, only_at("np.percentile(x, range(101))")),
+    Mistake("only quartiles tried", SOME_THRESHOLDS, only_at("np.percentile(x, [25, 50, 75])")),
+    Mistake(
+        "midpoints of the unsorted column",
+        "The thresholds lie between rows that follow one another in X. Sort the values first.",
+        only_at("X[1:, feature] / 2 + X[:-1, feature] / 2"),
+    ),
+    Mistake(
+        "threshold on the value above the cut",
+        "The threshold is the value just above the best cut, as if `<` sent rows left. With `<=` "
+        "that value goes left too.",
+        {"middle if middle < x[i + 1] else x[i]": "x[i + 1]"},
     ),
     Mistake(
         "cuts between equal values",
@@ -73,6 +104,21 @@ SEARCH = [
         {"if cost < lowest:": "if cost < np.inf:"},
     ),
     Mistake(
+        "best score never updated",
+        "This is simply the last cut tried. When a cut beats the best so far, keep its score too.",
+        {"costs, np.inf)": "-n_left, np.inf)", "if cost < lowest:": "if cost < np.inf:"},
+    ),
+    Mistake(
+        "only the first column tried",
+        "This is the best cut of the first column. Return only when all the columns are done.",
+        {"range(X.shape[1])": "range(1)"},
+    ),
+    Mistake(
+        "a pair of Nones",
+        "When no cut is legal, return None itself, not a pair.",
+        {"return best": "return best or (None, None)"},
+    ),
+    Mistake(
         "crash on a constant column",
         "A column with one value has no cuts, so there is no best among them. Skip it.",
         {"if not legal.any():": "if np.argmin(np.diff(np.unique(x))) < 0 or not legal.any():"},
@@ -91,6 +137,12 @@ SEARCH = [
         "a side of exactly min_samples_leaf refused",
         "A side with exactly min_samples_leaf rows is legal.",
         {">= min_samples_leaf": "> min_samples_leaf"},
+    ),
+    Mistake(
+        "left side counted one short",
+        "A left side of exactly min_samples_leaf rows was refused. A cut after position i has "
+        "i + 1 rows on its left.",
+        {BIG_ENOUGH: BIG_ENOUGH.replace("(n_left,", "(n_left - 1,")},
     ),
     Mistake(
         "gives up when the best cut is not legal",
@@ -113,9 +165,30 @@ BEST_SPLIT = [
         {"counts * surprise": "p * surprise"},
     ),
     Mistake(
+        "weights swapped",
+        "Each side got the other's weight. Weight each by its own share of the rows.",
+        {"counts * surprise": "p * surprise * (len(y) - counts.sum(axis=1, keepdims=True))"},
+    ),
+    Mistake(
         "worst cut",
         "This is the worst cut. The best has the highest gain, so the lowest impurity left over.",
         {CLASS_COSTS: f"-({CLASS_COSTS})"},
+    ),
+    Mistake(
+        "entropy without its minus",
+        "By entropy this is the worst cut. Logs of shares are negative, so entropy needs a minus.",
+        {"-np.log2": "np.log2"},
+    ),
+    Mistake("labels used as positions", NO_POSITIONS, {CLASSES: "np.flatnonzero(np.bincount(y))"}),
+    Mistake(
+        "labels made into positions",
+        NO_POSITIONS,
+        {CLASSES: "np.flatnonzero(np.bincount(y.astype(int)))"},
+    ),
+    Mistake(
+        "only labels 0 and 1 counted",
+        "Only the labels 0 and 1 were counted. Count whichever labels y holds.",
+        {f"y[:, None] == {CLASSES}": "np.array([[v == 0, v == 1] for v in y.tolist()])"},
     ),
     Mistake(
         "always entropy",
@@ -136,6 +209,11 @@ BEST_SPLIT = [
 
 AT_LIMIT = "depth == max_depth"
 FIND = "split = None if finished else find_split(X, y)"
+TAKE = "feature, threshold = split"
+NOT_A_NUMBER = "max_depth can be None, which has no order and no arithmetic. Test for it first."
+TOO_SHALLOW = (
+    "The tree stops one level early. The root is at depth 0, so max_depth=1 allows one cut."
+)
 
 GROWTH = [
     Mistake(
@@ -145,8 +223,28 @@ GROWTH = [
     ),
     Mistake(
         "one level too shallow",
-        "The tree stops one level early. The root is at depth 0, so max_depth=1 allows one cut.",
+        TOO_SHALLOW,
         {AT_LIMIT: "(max_depth is not None and depth + 1 >= max_depth)"},
+    ),
+    Mistake("root counted as depth 1", TOO_SHALLOW, {AT_LIMIT: "depth + 1 == max_depth"}),
+    Mistake("None compared with a depth", NOT_A_NUMBER, {AT_LIMIT: "depth >= max_depth"}),
+    Mistake("None minus one", NOT_A_NUMBER, {TAKE: f"{TAKE}; max_depth - 1"}),
+    Mistake(
+        "no limit taken for max_depth=0",
+        "max_depth=None was treated like 0. Both are false in an `if`, so compare with 0.",
+        {AT_LIMIT: "depth == (max_depth or 0)"},
+    ),
+    Mistake(
+        "max_depth never reached",
+        "max_depth stops nothing. Either it is never tested, or a depth counter that the calls "
+        "share has already run past it. Give each node its own depth.",
+        {AT_LIMIT: "False"},
+    ),
+    Mistake(
+        "a depth counter kept between calls",
+        "Any max_depth stops the tree at its root. A depth counter in a global or a default list "
+        "does that, as it counts on from the last call. Give each node its own depth.",
+        {AT_LIMIT: "max_depth is not None"},
     ),
     Mistake(
         "max_depth=0 taken for no limit",
@@ -160,12 +258,12 @@ GROWTH = [
     ),
     Mistake(
         "one shared depth counter",
-        "One branch used up the depth of another. Each node needs its own depth, not a counter "
-        "that the whole tree shares.",
+        "A branch ran out of depth too soon, as when another branch uses it up. A node is one "
+        "level below its parent, so it needs its own depth, not a counter that the tree shares.",
         {
             "root = {}": "root, cuts = {}, 0",
             AT_LIMIT: "cuts == max_depth",
-            "feature, threshold = split": "(feature, threshold), cuts = split, cuts + 1",
+            TAKE: "(feature, threshold), cuts = split, cuts + 1",
         },
     ),
     Mistake(
@@ -189,7 +287,17 @@ GROWTH = [
         "The children are swapped. Rows at or below the threshold go left.",
         {"<= threshold": "> threshold"},
     ),
+    Mistake(
+        "a bare value for a leaf",
+        'A leaf is a dict too. Put its answer under the key "value".',
+        {
+            "return root": "def bare(t):\n"
+            '        return t.get("value", t | {k: bare(t[k]) for k in {"left", "right"} & {*t}})\n'
+            "    return bare(root)"
+        },
+    ),
 ]
+DEPTH_AS_SIZE = "max_depth went to the split search as its min_samples_leaf. Leave that at 1."
 STOPS_EARLY = "Growth stopped where no cut gains anything. Cut anyway: the next level may gain."
 
 GROW_TREE = [
@@ -216,6 +324,14 @@ GROW_TREE = [
         {"find_split(X, y)\n": "(best_split if depth else find_split)(X, y)\n"},
     ),
     Mistake(
+        "max_depth used as min_samples_leaf",
+        DEPTH_AS_SIZE,
+        {"best_split(X, y, criterion)": "best_split(X, y, criterion, max_depth or 1)"},
+    ),
+    Mistake(
+        "labels used as positions", NO_POSITIONS, {"majority_label(y)": "np.bincount(y).argmax()"}
+    ),
+    Mistake(
         "first label in the leaf",
         "A leaf holds its first row's label. A leaf that is still mixed needs the commonest.",
         {"majority_label(y)": "y[0]"},
@@ -240,6 +356,11 @@ WALK = [
         "A leaf that holds 0 was taken for an inner node, because 0 is false in an `if`. Look at "
         "which keys the node has.",
         {'node.get("left") is not None': 'not node.get("value")'},
+    ),
+    Mistake(
+        "column 0 taken for no column",
+        "A node that asks about column 0 was taken for a leaf, because 0 is false in an `if`.",
+        {'node.get("left") is not None': 'node.get("feature")'},
     ),
     Mistake(
         "not back to the root",
@@ -279,6 +400,11 @@ TREE_RULES = [
         "signs swapped",
         'The signs are swapped. A step to the left is "<=".',
         {'((node["right"],': '((node["left"] ,', '((node["left"],': '((node["right"],'},
+    ),
+    Mistake(
+        "rules kept between calls",
+        "There are more rules than leaves. A global or a default list keeps earlier ones.",
+        {"rules = []": 'rules = globals().setdefault("kept", [])'},
     ),
     Mistake(
         "one path shared by all the rules",

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from treeschool_kit.probes.cart import TOLERANCE, BestCut, RightTree
+from treeschool_kit.probes.cart import AT_MAX_DEPTH, TOLERANCE, BestCut, RightTree
 
 
 def _total_impurity(members: np.ndarray, y: np.ndarray, criterion: str) -> np.ndarray:
@@ -55,7 +55,7 @@ def right_tree(
             return RightTree(len(rows), reason, _leaf_values(y[rows], criterion), None, {})
 
         if levels_left == 0:
-            return leaf("it is at max_depth")
+            return leaf(AT_MAX_DEPTH)
         if np.all(y[rows] == y[rows[0]]):
             return leaf("its y are all equal")
         cuts = best_cut(X[rows], y[rows], criterion)

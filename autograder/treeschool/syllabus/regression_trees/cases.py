@@ -5,10 +5,13 @@ import numpy as np
 from treeschool.syllabus import Cases, case
 from treeschool.syllabus.cart.cases import (
     Table,
+    any_miss,
     best_in_column,
     chain,
-    clustered,
+    cuts_among_repeats,
+    cuts_anywhere,
     distinct_columns,
+    even_columns,
     full_tree,
     grid,
     in_line,
@@ -17,8 +20,9 @@ from treeschool.syllabus.cart.cases import (
     shuffled,
     xor,
 )
-from treeschool.syllabus.cart.rules import best_cut, right_tree
-from treeschool_kit.probes.regression_trees import FarFromZero, on_100_000_rows
+from treeschool.syllabus.cart.rules import right_tree
+from treeschool_kit.probes.cart import AnyMiss
+from treeschool_kit.probes.regression_trees import on_200_000_rows
 from treeschool_kit.rules import Close
 from treeschool_reference import cut_errors, squared_error
 
@@ -38,7 +42,7 @@ def skewed(rng: np.random.Generator, n: int) -> np.ndarray:
 
 
 def table(rng: np.random.Generator, n: int, d: int) -> Table:
-    return distinct_columns(rng, n, d), targets(rng, n)
+    return even_columns(rng, n, d), targets(rng, n)
 
 
 def plain_floats(rng: np.random.Generator) -> Cases:
@@ -73,18 +77,18 @@ def error_far_from_zero(rng: np.random.Generator) -> Cases:
     """targets near 1e9"""
     # Squares near 1e18 are multiples of 128, and these errors lie between 1 and 64.
     for y in (targets(rng, 7) / 2 + FAR, rng.permutation(11)[:9] - FAR):
-        yield case(y).judged_by(FarFromZero(Close(squared_error(y), 1e-4)))
+        yield case(y).judged_by(AnyMiss(Close(squared_error(y), 1e-4)))
 
 
 def cuts_far_from_zero(rng: np.random.Generator) -> Cases:
     """targets near 1e9"""
     for y in (targets(rng, 7) + FAR, targets(rng, 9) - FAR):
-        yield case(y).judged_by(FarFromZero(Close(cut_errors(y).tolist(), 1e-4)))
+        yield case(y).judged_by(AnyMiss(Close(cut_errors(y).tolist(), 1e-4)))
 
 
 def one_sweep(rng: np.random.Generator) -> Cases:
-    """100,000 rows in one sweep"""
-    yield case(skewed(rng, 10) / 4).probed_by(on_100_000_rows)
+    """200,000 rows in one sweep"""
+    yield case(skewed(rng, 10) / 4).probed_by(on_200_000_rows)
 
 
 MEAN_LEAF = [plain_floats, integers, few_or_equal]
@@ -97,32 +101,25 @@ CUT_ERRORS = [plain_floats, integers, few_or_equal, cuts_far_from_zero, one_swee
 
 def split_anywhere(rng: np.random.Generator) -> Cases:
     """the best cut, in any column and at any place"""
-    for feature in range(3):
-        yield case(*best_in_column(lambda: table(rng, 14, 3), feature, ERROR))
-    yield case(*in_line(rng, [0, 1, 0, 2, 1, 4, 3, 4, 2, 6]))
-    yield case(*in_line(rng, [9.5, 1, 0, 1, 2, 1]))
-    yield case(*in_line(rng, [1, 0, 1, 2, 1, 0, -8.25]))
-    yield case(*clustered(rng, [0.5, 2.0]))
+    yield from cuts_anywhere(rng, table, ERROR)
+    # Other weights, standard deviations and absolute errors all prefer another cut here.
+    yield case(*in_line(rng, [9, 1, 4, 0, 4, 9, 6]))
+    # In these units, even the least error is above any large number that stands in for infinity.
+    yield case(*in_line(rng, 2.0**20 * np.array([1, 0, 1, 9, 8, 9])))
 
 
 def split_repeats(rng: np.random.Generator) -> Cases:
-    """repeated values and constant columns"""
-    for _ in range(2):
-        coarse = [rng.permutation(np.resize([-2, 0, 1, 5], 16)) for _ in range(2)]
-        yield case(np.column_stack(coarse), np.sort(targets(rng, 16)))
-    x = np.array([1, 1, 2, 2, 2, 2, 3, 3, 3]) + rng.integers(9)
-    yield case(x[:, None] / 2, np.repeat([0.5, 3.0], [3, 6]))
-    X, y = best_in_column(lambda: table(rng, 10, 1), 0, ERROR)
-    yield case(np.column_stack([np.full(10, 3.0), X, np.zeros(10)]), y)
+    """repeated values, close values and constant columns"""
+    yield from cuts_among_repeats(rng, table, ERROR)
 
 
 def split_leaf_size(rng: np.random.Generator) -> Cases:
     """min_samples_leaf"""
     for few in (1, 3):
-        y = np.repeat([7.5, 1.0], [few, 10 - few])
+        y = np.repeat([7.5, 1.0], [few, 9 - few])
         yield case(*in_line(rng, y), min_samples_leaf=3)
         yield case(*in_line(rng, y[::-1]), min_samples_leaf=3)
-    yield case(*table(rng, 12, 3), min_samples_leaf=6)
+    yield case(*table(rng, 8, 3), min_samples_leaf=4)
     yield case(*table(rng, 7, 2), min_samples_leaf=4)
 
 
@@ -137,10 +134,10 @@ def split_edges(rng: np.random.Generator) -> Cases:
 
 def split_far_from_zero(rng: np.random.Generator) -> Cases:
     """targets near 1e9"""
-    for far, feature in ((FAR, 1), (-FAR, 2)):
-        X, y = best_in_column(lambda: table(rng, 24, 3), feature, ERROR)
+    for far, feature in ((FAR, 3), (-FAR, 5)):
+        X, y = best_in_column(lambda: table(rng, 10, 8), feature, ERROR)
         y = y / 16 + far
-        yield case(X, y).judged_by(FarFromZero(best_cut(X, y, ERROR)))
+        yield any_miss(X, y, ERROR)
 
 
 BEST_SPLIT = [split_anywhere, split_repeats, split_leaf_size, split_edges, split_far_from_zero]
@@ -151,7 +148,7 @@ BEST_SPLIT = [split_anywhere, split_repeats, split_leaf_size, split_edges, split
 
 def grow_fully(rng: np.random.Generator) -> Cases:
     """growing until the targets of each leaf are equal"""
-    yield case(*table(rng, 9, 2))
+    yield case(distinct_columns(rng, 9, 2) ** 3, targets(rng, 9))
     yield case(*in_line(rng, np.repeat([1.5, 0.0, 4.25], [3, 2, 4])), max_depth=None)
     yield case(*in_line(rng, np.arange(14) % 2 * 1.0))
 
@@ -182,7 +179,7 @@ def grow_far_from_zero(rng: np.random.Generator) -> Cases:
     """targets near 1e9"""
     for far, depth in ((FAR, None), (-FAR, 1)):
         X, y = table(rng, 6, 2)
-        rule = FarFromZero(right_tree(X, y + far, ERROR, depth))
+        rule = AnyMiss(right_tree(X, y + far, ERROR, depth))
         yield case(X, y + far, max_depth=depth).judged_by(rule)
 
 

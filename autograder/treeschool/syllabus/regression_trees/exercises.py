@@ -5,9 +5,9 @@ import numpy as np
 import treeschool_reference as reference
 from treeschool.syllabus import Exercise, case
 from treeschool.syllabus.cart.cases import leaf, node
-from treeschool.syllabus.cart.exercises import column
+from treeschool.syllabus.cart.exercises import GROWTH_CASES, column, search_cases
 from treeschool.syllabus.cart.rules import best_cut, right_tree
-from treeschool_kit.probes.regression_trees import FarFromZero
+from treeschool_kit.probes.cart import AnyMiss
 from treeschool_kit.rules import Close, Rule
 
 from . import cases, mistakes, right_answers
@@ -23,9 +23,6 @@ def any_right_tree(right: Any, X: np.ndarray, y: np.ndarray, max_depth: int | No
 
 
 HEIGHT, SNOW = column(200, 400, 600, 800, 1000, 1200), np.array([1.0, 3, 2, 10, 12, 20])
-XOR = np.array([[0.0, 0], [0, 1], [1, 0], [1, 1]]), np.array([1.0, 3, 3, 1])
-EQUAL_ROWS = column(2, 2, 2), np.array([1.0, 2, 6])
-FOUR_STEPS = column(1, 2, 3, 4), np.array([1.0, 2, 11, 12])
 SNOW_TREE = node(0, 700.0, leaf(2.5), node(0, 1100.0, leaf(11.5), leaf(20.5)))
 
 EXERCISES = [
@@ -54,7 +51,7 @@ EXERCISES = [
             "the three high villages": case(SNOW[3:]),
             "one row": case(np.array([2.5])),
             "no rows": case(np.array([])),
-            "far from zero": case(FAR + np.array([1, 5])).judged_by(FarFromZero(Close(4.0, 1e-4))),
+            "far from zero": case(FAR + np.array([1, 5])).judged_by(AnyMiss(Close(4.0, 1e-4))),
         },
         hidden=cases.SQUARED_ERROR,
         hints=[
@@ -72,7 +69,7 @@ EXERCISES = [
             "integers, not in order": case(np.array([7, 0, 2, 1])),
             "one row": case(np.array([2.5])),
             "far from zero": case(FAR + np.array([0, 0, 3])).judged_by(
-                FarFromZero(Close([1.5, 0.0], 1e-4))
+                AnyMiss(Close([1.5, 0.0], 1e-4))
             ),
         },
         hidden=cases.CUT_ERRORS,
@@ -90,16 +87,10 @@ EXERCISES = [
         points=4,
         visible={
             "the six villages": case(HEIGHT, SNOW),
-            "the best column is in the middle": case(
-                np.array([[1.0, 9, 2], [2, 1, 1], [3, 8, 3], [4, 2, 4], [5, 3, 5]]),
-                np.array([8.0, 1, 9, 2, 1]),
+            **search_cases(ERROR),
+            "errors are squared and weighted": case(
+                column(*range(7)), np.array([6.0, 4, 2, 5, 7, 2, 4])
             ),
-            "equal values stay together": case(column(1, 2, 2, 2, 3), np.array([0.0, 0, 0, 5, 5])),
-            "the best cut is not legal": case(
-                column(1, 2, 3, 4, 5), np.array([9.0, 1, 1, 2, 1]), min_samples_leaf=2
-            ),
-            "no cut gains anything": case(*XOR),
-            "no cut exists": case(*EQUAL_ROWS),
         },
         hidden=cases.BEST_SPLIT,
         expect=any_best_cut,
@@ -115,14 +106,7 @@ EXERCISES = [
     Exercise(
         reference.grow_regression_tree,
         points=4,
-        visible={
-            "the six villages, one leaf": case(HEIGHT, SNOW, max_depth=0),
-            "the six villages, one question": case(HEIGHT, SNOW, max_depth=1),
-            "two levels on both sides": case(*FOUR_STEPS, max_depth=2),
-            "equal targets need no cut": case(column(1, 2, 3), np.array([4.0, 4, 7])),
-            "the first cut gains nothing": case(*XOR),
-            "equal rows with different targets": case(*EQUAL_ROWS),
-        },
+        visible={"the six villages": case(HEIGHT, SNOW), **GROWTH_CASES},
         hidden=cases.GROW,
         expect=any_right_tree,
         hints=[

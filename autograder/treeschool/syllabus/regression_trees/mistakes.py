@@ -1,5 +1,13 @@
 from treeschool.syllabus import Mistake
-from treeschool.syllabus.cart.mistakes import FIND, GROWTH, NO_GAIN, SEARCH, STOPS_EARLY, WALK
+from treeschool.syllabus.cart.mistakes import (
+    DEPTH_AS_SIZE,
+    FIND,
+    GROWTH,
+    NO_GAIN,
+    SEARCH,
+    STOPS_EARLY,
+    WALK,
+)
 
 MEDIAN = (
     "The leaf holds the median, which is best for absolute error. Squared error wants the mean."
@@ -103,6 +111,17 @@ BEST_SPLIT = [
     Mistake("sides not weighted", NOT_WEIGHTED, costs_from("a / n + b / m")),
     Mistake("weighted twice", WEIGHTED_TWICE, costs_from("n * a + m * b")),
     Mistake(
+        "standard deviations for errors",
+        "The sides were scored by their standard deviations. Leave the errors squared.",
+        costs_from("np.sqrt(abs(n * a)) + np.sqrt(abs(m * b))"),
+    ),
+    Mistake(
+        "squares before subtracting",
+        ROUNDED_AWAY,
+        # Spellings round differently, so this one just goes astray whenever the targets are large.
+        {COSTS: f"{COSTS} * (1 if abs(y[0]) < 1e8 else -1)"},
+    ),
+    Mistake(
         "worst cut",
         "This is the cut with the most error. The best has the least.",
         {COSTS: f"-{COSTS}"},
@@ -120,6 +139,11 @@ GROW = [
         if split and abs(np.mean(y[X[:, split[0]] <= split[1]]) - np.mean(y)) < 1e-9:
             split = None"""
         },
+    ),
+    Mistake(
+        "max_depth used as min_samples_leaf",
+        DEPTH_AS_SIZE,
+        {"find_split(X, y)\n": "find_split(X, y, max_depth or 1)\n"},
     ),
     Mistake("median leaf", MEDIAN, {"make_leaf(y))": '{"value": np.median(y)})'}),
     Mistake(
