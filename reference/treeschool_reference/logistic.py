@@ -225,10 +225,11 @@ def fit_logistic(X: np.ndarray, y: np.ndarray, l2: float = 0.0) -> np.ndarray:
 
     Returns shape (d + 1,): the intercept, and then one slope for each column of X.
 
-    Any optimiser will do that brings this penalised loss to within 0.001 of its least value. The
-    checks use at most 40 rows and 3 columns, entries from -3 to 3, and l2 up to 0.5. Both classes
-    occur, and they are separable only when l2 is above 0. On such data, 1,000 steps of gradient
-    descent from zero with a step size of 0.1 to 1 are enough.
+    Any optimiser will do that brings this penalised loss to within 0.001 of its least value, in
+    10 seconds a call. The checks use 10 to 40 rows, 1 to 3 columns, entries from -3 to 3, and l2
+    up to 0.5. No column is constant, or a mix of the others. Both classes occur, and they are
+    separable only when l2 is above 0. The tables are chosen so that 1,000 steps of gradient
+    descent from zero, with a step size of 0.1 to 1, are enough.
 
     Not graded: separable classes with l2 = 0 have no best weights, and deserve a warning.
 

@@ -1,6 +1,6 @@
 """Pictures for the lesson on logistic regression."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -12,14 +12,19 @@ from .style import COLOURS, line_style, panels, point_style
 Function = Callable[..., Any]
 
 
+def as_array(numbers: Iterable[float]) -> np.ndarray:
+    """Store an answer as an array, whichever container it came in."""
+    return np.array(list(numbers))
+
+
 def plot_sigmoid(sigmoid: Function, logit: Function) -> None:
     """Draw the sigmoid, and the logit of its values."""
     z = np.linspace(-6, 6, 121)
-    p = np.array(list(sigmoid(z)))
+    p = as_array(sigmoid(z))
     left, right = panels(2, width=4.6, height=3.2)
     left.plot(z, p, **line_style(0))
     left.set(xlabel="score z", ylabel="probability p", title="sigmoid(z)")
-    right.plot(z, list(logit(p)), **line_style(1))
+    right.plot(z, as_array(logit(p)), **line_style(1))
     right.set(xlabel="score z", ylabel="log-odds", title="logit(sigmoid(z))")
     plt.show()
 
@@ -30,10 +35,10 @@ def plot_boundaries(
     """Draw the regions of the student's model beside those of scikit-learn's tree of depth 4."""
     from sklearn.tree import DecisionTreeClassifier
 
-    weights = np.array(list(fit_logistic(X, y, 0.01)))
+    weights = as_array(fit_logistic(X, y, 0.01))
     models = {
         "your logistic regression": lambda rows: (
-            np.array(list(predict_probability(rows, weights))) >= 0.5
+            as_array(predict_probability(rows, weights)) >= 0.5
         ),
         "a tree of depth 4": DecisionTreeClassifier(max_depth=4, random_state=0).fit(X, y).predict,
     }
@@ -59,7 +64,7 @@ def plot_runaway(
     """Draw ever steeper curves that cross one half at 5 hours, and the loss of each."""
 
     def curve(x: np.ndarray, slope: float) -> np.ndarray:
-        return np.array(list(predict_probability(x[:, None], np.array([-5.0, 1.0]) * slope)))
+        return as_array(predict_probability(x[:, None], np.array([-5.0, 1.0]) * slope))
 
     left, right = panels(2, width=4.8, height=3.4)
     x = np.linspace(1, 10, 200)
@@ -77,7 +82,7 @@ def plot_runaway(
 def plot_errors(y: np.ndarray, p: np.ndarray, errors_by_threshold: Function) -> None:
     """Draw both kinds of error against the threshold."""
     thresholds = np.linspace(0.02, 0.98, 97)
-    counts = np.array([list(row) for row in errors_by_threshold(y, p, thresholds)])
+    counts = np.array([as_array(row) for row in errors_by_threshold(y, p, thresholds)])
     panel = panels(width=6.5)
     for index, name in enumerate(["false positives", "false negatives"]):
         panel.plot(thresholds, counts[:, index], label=name, **line_style(index))

@@ -1,5 +1,8 @@
 """Hidden cases. Numbers are rounded, so that a failing call is short enough to read."""
 
+import math
+from typing import Any
+
 import numpy as np
 
 from treeschool.syllabus import Cases, case
@@ -7,6 +10,28 @@ from treeschool.syllabus.samples import shuffled_labels
 from treeschool_reference import sigmoid
 
 from .rules import optimum
+
+# Columns, labels and l2. Gradient descent is quick on these, but an optimiser stalls on one or
+# another if its curvature, line search or stopping rule is wrong.
+SMALL_TABLES = [
+    ([[2, -2]], [1, 0], 0.03),
+    ([[0.0, 0.1]], [0, 1], 0.1),
+    ([[-1, 2, 2, 0, -1, -3, 3, 1, 1, -1]], [1, 1, 1, 1, 1, 0, 1, 1, 1, 0], 0.5),
+    ([[3, -1, -3], [2, -1, -2]], [1, 0, 0], 0.2),
+    ([[2, 2, 1, 2, 1, 2, 0, 2, 2, 1]], [1, 1, 0, 1, 0, 1, 1, 0, 1, 0], 0.1),
+    (
+        [[0, 1, 2, 0, 2, 0, 0, 3, 2, 3, 2, 0], [-1, 1, 0, 1, 1, 1, 2, 1, 0, 2, 1, 2]],
+        [0, 1, 0, 1, 1, 1, 1, 1, 1, 1, 1, 1],
+        0.5,
+    ),
+    ([[1, -2, 0, 2, 0, 2, 2, -1]], [1, 1, 1, 1, 1, 1, 0, 1], 0.5),
+    ([[3, 1, 2, -1, 0, 3, -1, 0], [-2, 2, -1, -3, -2, 2, -1, 0]], [0, 0, 0, 0, 0, 0, 1, 1], 0.03),
+    (
+        [[3, -2, 2, -2, -2, -3, 0, 1, -2, 2, 1, 1], [-2, 2, 0, -1, -2, 1, 2, -2, 2, 0, 0, -1]],
+        [1, 0, 1, 1, 1, 0, 0, 1, 0, 1, 1, 1],
+        0.1,
+    ),
+]
 
 
 def _signed(rng: np.random.Generator, low: float, high: float, size: int) -> np.ndarray:
@@ -124,6 +149,8 @@ def confident(rng: np.random.Generator) -> Cases:
     yield case(np.array([1, 0, 1]), np.array([small, small, 0.7]))
     yield case(np.array([0, 1]), np.array([1 - small, 1 - small]))
     yield case(_labels(rng, 6), rng.choice([0.02, 0.98], 6))
+    # The product of these probabilities is too small for a float.
+    yield case(np.ones(110, dtype=int), np.full(110, 0.001))
 
 
 def saturated(rng: np.random.Generator) -> Cases:
@@ -179,6 +206,12 @@ def _problem(
             return X, y
 
 
+def _repeated(columns: Any, labels: list[int]) -> tuple[np.ndarray, np.ndarray]:
+    """Repeat a table up to 10 rows or more, so that taking a step for each row is enough too."""
+    times = math.ceil(10 / len(labels))
+    return np.tile(columns, times).T, np.tile(labels, times)
+
+
 def fit_one_slope(rng: np.random.Generator) -> Cases:
     """one column"""
     # One intercept of each sign, so that no weights suit both cases.
@@ -198,14 +231,16 @@ def fit_off_centre(rng: np.random.Generator) -> Cases:
     """integer or off-centre columns"""
     yield case(*_problem(rng, 20, 1, -1, 3))
     yield case(*_problem(rng, 26, 2, whole=True))
+    yield case(*_repeated([[2, 0, 0, -1, -3]], [0, 0, 0, 1, 0]))
 
 
 def fit_with_penalty(rng: np.random.Generator) -> Cases:
     """a penalty"""
     yield case(*_problem(rng, 18, 1), round(rng.uniform(0.2, 0.3), 2))
-    yield case(*_problem(rng, 26, 2), 0.5)
     x = np.append(rng.uniform(-2, 0.3, 9), rng.uniform(1, 2, 3)).round(1)
     yield case(x[:, None], (x > 0.5).astype(int), round(rng.uniform(0.05, 0.1), 2))
+    for columns, labels, l2 in SMALL_TABLES:
+        yield case(*_repeated(columns, labels), l2)
 
 
 def rising_thresholds(rng: np.random.Generator) -> Cases:

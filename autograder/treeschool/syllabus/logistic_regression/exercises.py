@@ -150,8 +150,13 @@ EXERCISES = [
             "entry of the gradient. The intercept's entry gets nothing.",
         ],
         mistakes=mistakes.FIT_LOGISTIC,
-        right_answers=[right_answers.fit_by_short_steps, right_answers.fit_by_loops],
+        right_answers=[
+            right_answers.fit_by_short_steps,
+            right_answers.fit_by_loops,
+            right_answers.fit_by_inverting,
+        ],
         expect=rules.near_least_loss,
+        seconds=10.0,  # As the docstring says. Students often take 100,000 steps, to be safe.
     ),
     Exercise(
         reference.errors_by_threshold,

@@ -159,6 +159,16 @@ LOG_LOSS = [
         {CLIP: "np.clip(p, 1e-15, 1)"},
     ),
     Mistake(
+        "margin too wide",
+        "The margin changes probabilities that needed no help. Keep it to 1e-7 or less.",
+        {CLIP: "np.clip(p, 1e-3, 1 - 1e-3)"},
+    ),
+    Mistake(
+        "probabilities multiplied",
+        "A product of many probabilities rounds to 0. Take each row's log first, and then add.",
+        body=f"p = {CLIP}\nreturn -np.log(np.prod(np.where(y == 1, p, 1 - p))) / len(y)",
+    ),
+    Mistake(
         "a column against a vector",
         "Every label met every probability, as when shape (n, 1) meets (n,). Keep both flat.",
         {CLIP: f"{CLIP}[:, None]"},
@@ -193,6 +203,16 @@ LOG_LOSS_GRADIENT = [
         {RESIDUALS: f"{SCORE} - y"},
     ),
     Mistake(
+        "classes for probabilities",
+        "The labels were subtracted from the classes. Subtract them from the probabilities.",
+        {RESIDUALS: "(predict_probability(X, weights) >= 0.5) - y"},
+    ),
+    Mistake(
+        "intercept's entry summed",
+        "The intercept's entry is n times too large. Like the slopes' entries, it is a mean.",
+        {"residuals.sum()": "residuals.sum() * len(y)"},
+    ),
+    Mistake(
         "extra factor p(1 - p)",
         "The sigmoid's slope, p(1 - p), is still in there. It cancels against the log's.",
         {RESIDUALS: "((p := predict_probability(X, weights)) - y) * p * (1 - p)"},
@@ -213,7 +233,7 @@ return w
 DESCENT = """
 w = np.zeros(X.shape[1] + 1)
 for _ in range(20):
-    w -= 0.1 * (log_loss_gradient(X, y, w) + l2 * np.append(0, w[1:]))
+    w -= 0.5 * (log_loss_gradient(X, y, w) + l2 * np.append(0, w[1:]))
 return w
 """
 FIT_LOGISTIC = [

@@ -79,9 +79,7 @@ def gradient_by_nudging(X: np.ndarray, y: np.ndarray, weights: np.ndarray) -> It
 def fit_by_short_steps(X: np.ndarray, y: np.ndarray, l2: float = 0.0) -> np.ndarray:
     weights = np.zeros(X.shape[1] + 1)
     for _ in range(1000):
-        gradient = log_loss_gradient(X, y, weights)
-        gradient[1:] += l2 * weights[1:]
-        weights -= 0.1 * gradient
+        weights -= 0.1 * (log_loss_gradient(X, y, weights) + l2 * np.append(0, weights[1:]))
     return weights
 
 
@@ -98,6 +96,16 @@ def fit_by_loops(X: np.ndarray, y: np.ndarray, l2: float = 0.0) -> list[float]:
         if max(map(abs, gradient)) < 1e-3:
             break
     return weights
+
+
+def fit_by_inverting(X: np.ndarray, y: np.ndarray, l2: float = 0.0) -> Iterator[float]:
+    rows = np.insert(X, 0, 1, axis=1)
+    weights, shrink = np.zeros(rows.shape[1]), l2 * (np.arange(rows.shape[1]) > 0)
+    for _ in range(20):
+        p = sigmoid(rows @ weights)
+        hessian = rows.T @ np.diag(p * (1 - p)) @ rows / len(y) + np.diag(shrink)
+        weights -= np.linalg.inv(hessian) @ (log_loss_gradient(X, y, weights) + shrink * weights)
+    yield from weights
 
 
 def errors_by_loop(
