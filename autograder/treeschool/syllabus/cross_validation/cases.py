@@ -199,12 +199,14 @@ def unequal_splits(rng: np.random.Generator) -> Cases:
 
 
 def odd_splits(rng: np.random.Generator) -> Cases:
-    """one split, unused rows, or labels that are words"""
+    """one split, unused rows, or targets that are words or integers"""
     X, y = _table(rng, 8)
     rows = np.argsort(X[:, 0])
     yield case(X, y, nearest_learner, lopsided_loss, [(rows[:3], rows[6:])])
     yield case(X, y, shift_learner, lopsided_loss, [(rows[:i], rows[i : i + 2]) for i in (1, 3, 5)])
     yield case(X, np.array(words(rng, 8)), nearest_learner, alphabet_loss, k_fold(8, 4, rng))
+    # The training rows hold whole numbers and the test row does not, nor does its prediction.
+    yield case(X, y.astype(int), shift_learner, lopsided_loss, [(rows[3:], rows[:1])])
 
 
 def lazy_splits(rng: np.random.Generator) -> Cases:

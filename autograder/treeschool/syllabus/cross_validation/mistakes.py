@@ -134,6 +134,11 @@ LEAVE_P_OUT = [
         {"rows[~in_test], rows[in_test]": "~in_test, in_test"},
     ),
     Mistake(
+        "first split only",
+        "This is one split alone: `return` ends the loop. Use `yield`, or collect a list.",
+        {"yield": "return"},
+    ),
+    Mistake(
         "test sets alone",
         "These are the test sets alone. Pair each with its training rows: (train, test).",
         {"rows[~in_test], ": ""},
@@ -160,6 +165,11 @@ COUNT_LEAVE_P_OUT = [
         "number of folds",
         "This is how many folds of p rows there are. Leave-p-out tests every set of p rows.",
         {"math.comb(n, p)": "n // p"},
+    ),
+    Mistake(
+        "too large for a float",
+        "A number on the way was too large for a float. `/` makes floats; `//` keeps integers.",
+        {"math.comb(n, p)": "math.factorial(n) / math.factorial(p) / math.factorial(n - p)"},
     ),
 ]
 
@@ -193,6 +203,19 @@ MONTE_CARLO_SPLITS = [
         "Some test sets never come up, as when a run of neighbouring rows is taken. "
         "Any n_test rows should have the same chance.",
         {"rng.permutation(n)": "np.roll(np.arange(n), rng.integers(n))"},
+    ),
+    Mistake(
+        "repeats avoided",
+        "Each split is a fresh draw from all the test sets, even those that have come up already.",
+        body="""
+        splits, last = [], None
+        while len(splits) < n_splits:
+            order = rng.permutation(n)
+            if set(order[:n_test]) != last:
+                splits.append((order[n_test:], order[:n_test]))
+            last = set(order[:n_test])
+        return splits
+        """,
     ),
     Mistake(
         "a seed of its own", OWN_SEED, {"splits = []": "splits, rng = [], np.random.default_rng(0)"}
@@ -242,6 +265,17 @@ CROSS_VALIDATED_ERROR = [
         "loss arguments swapped",
         "The loss got the predictions first. The true values come first.",
         {SCORE: "loss(predict(X[test]), y[test])"},
+    ),
+    Mistake(
+        "train ignored",
+        "Each model learned from every row outside its test. Use the split's own training rows.",
+        {"X[train], y[train]": "np.delete(X, test, axis=0), np.delete(y, test)"},
+    ),
+    Mistake(
+        "predictions cut to integers",
+        "With integer targets the predictions were cut to whole numbers, as in an array made "
+        "like y. Hand them to the loss as they come.",
+        {"predict(X[test])": "predict(X[test]).astype(y.dtype)"},
     ),
     Mistake(
         "length of a generator",

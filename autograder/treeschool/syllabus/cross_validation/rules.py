@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 from treeschool_kit.probes.cross_validation import DRAWS, EveryTestSet, Folds, RandomTestSets
@@ -63,7 +64,12 @@ class EvenTestSets(Property):
         overlaps = sum(bool(a & b) for a, b in zip(tests[::2], tests[1::2]))
         if overlaps < 40:
             return "Each test set avoids the rows of the one before. Draw each from all the rows."
-        return _uneven(tests)
+        if fault := _uneven(tests):
+            return fault
+        # No set twice running has chance 0.9^199 = 8e-10, and each set exactly 20 times 1e-9.
+        if all(a != b for a, b in pairwise(tests)) or len(set(Counter(tests).values())) == 1:
+            return "Test sets that were drawn before are avoided."
+        return None
 
     def expected(self, decimals: int) -> str:
         return "each of the 10 test sets about equally often, whatever came before"
