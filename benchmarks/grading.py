@@ -59,9 +59,7 @@ def peers(folder: Path, sample: int) -> bool:
         names = [first] if first in truth[student].mistakes else scores
         _require_same({(student, f"{name}_check"): scores[name] for name in names}, ours)
     costs["`otter run` on each"] = Cost(otter.seconds * CLASS_SIZE / sample, otter.megabytes)
-    print(
-        f"| {CLASS_SIZE} submissions of {FIRST} | Time | Against stock | Memory |\n|---|---|---|---|"
-    )
+    print(f"| {CLASS_SIZE} submissions | Time | Against stock | Memory |\n|---|---|---|---|")
     for title, cost in costs.items():
         ratio = stock.seconds / cost.seconds
         print(f"| {title} | {cost.seconds:.1f} s | {ratio:.1f}x | {cost.megabytes:.0f} MB |")

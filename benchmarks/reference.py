@@ -29,6 +29,7 @@ class Race:
     model: Any
     numeric: bool = False
     slack: float = 0.02
+    columns: int = COLUMNS
 
 
 def races(trees: int) -> Iterator[Race]:
@@ -52,7 +53,9 @@ def races(trees: int) -> Iterator[Race]:
         fit = one_tree(ours.grow_regression_tree, max_depth=depth)
         model = tree.DecisionTreeRegressor(max_depth=depth)
         yield Race(f"regression tree, {size}", fit, model, numeric=True)
-    yield Race("logistic regression", logistic, linear_model.LogisticRegression(), slack=0.002)
+    for columns in (COLUMNS, 30):
+        title, model = f"logistic regression, {columns} columns", linear_model.LogisticRegression()
+        yield Race(title, logistic, model, slack=0.002, columns=columns)
     yield Race("bagging", bagging, ensemble.BaggingClassifier(n_estimators=trees))
     forest = partial(ours.random_forest, rng=rng, n_trees=trees)
     yield Race("random forest", forest, ensemble.RandomForestClassifier(trees))
@@ -68,8 +71,9 @@ def run() -> bool:
     rows: dict[str, list[str]] = {}
     memory: dict[str, str] = {}
     for n, trees in SIZES.items():
-        (X, signal), (X_test, test_signal) = _sample(n), _sample(max(n, 10_000))
         for race in races(trees):
+            X, signal = _sample(n, race.columns)
+            X_test, test_signal = _sample(max(n, 10_000), race.columns)
             y, y_test = (_targets(race, values) for values in (signal, test_signal))
             fit_ratio, predict, _ = _ratio(
                 partial(race.our_fit, X, y), partial(race.model.fit, X, y)
@@ -126,8 +130,8 @@ def _bootstrap(X: np.ndarray, y: np.ndarray) -> tuple[Callable[[], float], ...]:
     return partial(ours.bootstrap_error, X, y, learner, loss, samples), their_way
 
 
-def _sample(n: int) -> tuple[np.ndarray, np.ndarray]:
-    X = rng.normal(size=(n, COLUMNS))
+def _sample(n: int, columns: int) -> tuple[np.ndarray, np.ndarray]:
+    X = rng.normal(size=(n, columns))
     return X, X[:, 0] + X[:, 1] * X[:, 2] + np.sin(2 * X[:, 3]) + 0.5 * rng.normal(size=n)
 
 

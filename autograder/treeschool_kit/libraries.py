@@ -1,6 +1,7 @@
 """Graded functions use NumPy and the standard library. This is the one place that decides so."""
 
 import builtins
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -37,8 +38,8 @@ class Inert:
     def __iter__(self) -> Iterator[Any]:
         return iter((self, self))  # fig, ax = plt.subplots()
 
-    def __bool__(self) -> bool:
-        return False
+    def __len__(self) -> int:
+        return 0
 
 
 class _Forbidden:
@@ -60,14 +61,16 @@ class _Forbidden:
 
 
 @contextmanager
-def numpy_only(namespace: dict[str, Any]) -> Iterator[None]:
-    """Keep other libraries from the code whose globals are `namespace`."""
+def numpy_only(namespace: dict[str, Any], or_any_library: bool = False) -> Iterator[None]:
+    """Keep other libraries, or only those that draw, from code whose globals are `namespace`."""
     real_import = builtins.__import__
 
     def guarded_import(name: str, globals: Any = None, *args: Any, **kwargs: Any) -> Any:
         if globals is namespace and sys._getframe(1).f_globals is namespace:
-            substitute = _substitute(name)
-            if substitute is not None:
+            name = re.sub(r"^kit_\w+(?=\.data\b)", __package__ or "", name)
+            name = "numpy" if name == "pylab" else name  # Its functions are NumPy's.
+            substitute = None if name.startswith(f"{__package__}.data") else _substitute(name)
+            if isinstance(substitute, Inert) or (substitute is not None and not or_any_library):
                 return substitute
         return real_import(name, globals, *args, **kwargs)
 

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from .calls import Call, Outcome
-from .rules import Rule
+from .rules import Property, Rule
 from .show import printable, show, show_call
 
 # What a rule raises when it meets a value of the wrong shape.
 MISSHAPEN = (TypeError, ValueError, LookupError, AttributeError, ArithmeticError, RecursionError)
 # Outcomes that are no Python error. Their message is the whole story.
 STOPPED, FORBIDDEN = "Stopped", "ForbiddenLibrary"
+MAX_RANDOM_RESULT = 250
 CHANGED_ARGUMENTS = "This call changed its arguments. The caller still needs them: work on a copy."
 # JupyterLab would break a long line in the middle of a word.
 WRAPPER = textwrap.TextWrapper(96, " " * 5, " " * 7, break_long_words=False, break_on_hyphens=False)
@@ -71,6 +72,8 @@ def explain(name: str, check: Check, outcome: Outcome, verdict: Verdict, advice:
         return Failure(check.title, call, result, advice)
     decimals = 4 if show(outcome.value) != check.rule.expected(4) else 10
     got, expected = show(outcome.value, decimals), check.rule.expected(decimals)
+    if isinstance(check.rule, Property):  # Its fault says more than a long random result does.
+        got = textwrap.shorten(got, MAX_RANDOM_RESULT, placeholder=" ...")
     separator = ", " if len(got + expected) < 60 else "\n"
     result = f"returned {got}{separator}expected {expected}\n{verdict.fault}".strip()
     if outcome.value is None and not advice:

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from .arguments import array, between, checked, finite, not_empty, whole
-from .bootstrap import Predict, function
+from .arguments import array, between, checked, finite, function, not_empty, whole
+from .bootstrap import Predict
 
 __all__ = ["adaboost_alpha", "fit_adaboost", "update_weights", "weighted_error", "weighted_vote"]
 

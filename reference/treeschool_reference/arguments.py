@@ -148,3 +148,9 @@ def generator(value: Any) -> np.random.Generator:
     if not isinstance(value, np.random.Generator):
         raise ValueError("must be a numpy.random.Generator, such as np.random.default_rng(0)")
     return value
+
+
+def function(value: Any) -> Any:
+    if not callable(value):
+        raise ValueError(f"must be a function, not {value!r}")
+    return value

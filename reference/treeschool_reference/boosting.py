@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from .arguments import array, between, booleans, checked, finite, not_empty, whole
-from .bootstrap import Fit, Predict, function
+from .arguments import array, between, booleans, checked, finite, function, not_empty, whole
+from .bootstrap import Fit, Predict
 
 __all__ = ["fit_gradient_boosting", "staged_predictions", "xgboost_gain", "xgboost_leaf_value"]
 

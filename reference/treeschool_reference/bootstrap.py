@@ -5,7 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from .arguments import array, between, checked, finite, generator, labels, not_empty, whole
+from .arguments import (
+    array,
+    between,
+    checked,
+    finite,
+    function,
+    generator,
+    labels,
+    not_empty,
+    whole,
+)
 
 __all__ = [
     "bootstrap_632_error",
@@ -22,12 +32,6 @@ __all__ = [
 Predict = Callable[[np.ndarray], np.ndarray]
 Fit = Callable[[np.ndarray, np.ndarray], Predict]
 Loss = Callable[[np.ndarray, np.ndarray], float]
-
-
-def function(value: Any) -> Any:
-    if not callable(value):
-        raise ValueError(f"must be a function, not {value!r}")
-    return value
 
 
 def row_indices(ndim: int) -> Callable[[Any], np.ndarray]:

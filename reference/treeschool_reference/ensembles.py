@@ -10,7 +10,7 @@ from .arguments import between, checked, generator, labels, not_empty, one_of, o
 from .bagging import average_prediction, majority_vote
 from .boosting import fit_gradient_boosting
 from .bootstrap import Predict, bootstrap_indices
-from .flat import LEAF, FlatTree
+from .flat import LEAF, FlatTree, predict_each
 from .forests import enough_columns
 from .growing import Limits, grow, grow_many
 from .splitting import Gains, Level, Sides, SortedColumns, Splitter, SquaredError
@@ -72,7 +72,7 @@ def random_forest(
     samples = np.array([bootstrap_indices(n, rng) for _ in range(n_trees)])
     trees = grow_many(X, y, criterion, samples, limits, rng)
     combine = average_prediction if numeric else majority_vote
-    return _on_new_rows(lambda X: combine(np.array([tree.predict(X) for tree in trees])), d)
+    return _on_new_rows(lambda X: combine(np.array(list(predict_each(trees, X)))), d)
 
 
 @checked(X=not_empty(features), y=signs(1), rounds=whole(1), same_length=("X", "y"))
@@ -115,15 +115,16 @@ def gradient_boosting(
     >>> gradient_boosting(X, np.array([2, 4, 12]), rounds=1, learning_rate=0.5, max_depth=1)(X)
     array([4.5, 4.5, 9. ])
     """
-    columns, limits = SortedColumns(X), Limits(max_depth)
+    columns, limits, trees = SortedColumns(X), Limits(max_depth), []
 
     def fit(X: np.ndarray, residuals: np.ndarray) -> Predict:
-        return grow(columns, residuals, "squared_error", limits).predict
+        trees.append(grow(columns, residuals, "squared_error", limits))
+        return trees[-1].predict
 
-    start, models = fit_gradient_boosting(X, y, fit, rounds, learning_rate)
+    start, _ = fit_gradient_boosting(X, y, fit, rounds, learning_rate)
 
     def predict(X: np.ndarray) -> np.ndarray:
-        return start + learning_rate * sum((model(X) for model in models), np.zeros(len(X)))
+        return start + learning_rate * sum(predict_each(trees, X), np.zeros(len(X)))
 
     return _on_new_rows(predict, X.shape[1])
 

@@ -1,6 +1,7 @@
 """A tree held in three arrays, which is quicker to build and to walk than nested dicts."""
 
 from array import array
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -72,24 +73,41 @@ class FlatTree:
         return 2 * np.cumsum(self.feature != LEAF)
 
     def leaves(self, X: np.ndarray) -> np.ndarray:
-        """Return the node that each row ends in. Many rows take each step down together."""
-        if self.feature.max() >= X.shape[1]:
-            raise ValueError(f"asks for column {self.feature.max()}, which X lacks")
-        is_leaf = self.feature == LEAF
-        # A leaf sends its rows right, to itself, so that they need not be taken out at once.
-        right = np.where(is_leaf, np.arange(len(is_leaf)), self.right_children())
-        threshold = np.where(is_leaf, np.nan, self.threshold)
-        cells, reached = X.ravel(), np.zeros(len(X), dtype=np.intp)
-        for start in range(0, 0 if is_leaf[0] else len(X), ROWS_AT_ONCE):
-            rows = np.arange(start, min(start + ROWS_AT_ONCE, len(X)))
-            while len(rows):
-                node, first_cell = reached[rows], rows * X.shape[1]
-                for _ in range(STEPS_AT_ONCE):
-                    x = cells.take(first_cell + self.feature.take(node))
-                    node = right.take(node) - (x <= threshold.take(node))
-                reached[rows] = node
-                rows = rows.compress(~is_leaf.take(node))
-        return reached
+        """Return the node that each row ends in."""
+        return _walk([self], X)[0]
 
     def predict(self, X: np.ndarray) -> np.ndarray:
         return self.value[self.leaves(X)]
+
+
+def predict_each(trees: Sequence[FlatTree], X: np.ndarray) -> Iterator[np.ndarray]:
+    """Yield each tree's predictions. With few rows, many trees are walked together."""
+    step = max(1, ROWS_AT_ONCE // max(len(X), 1))
+    for start in range(0, len(trees), step):
+        group = trees[start : start + step]
+        yield from np.concatenate([tree.value for tree in group])[_walk(group, X)]
+
+
+def _walk(trees: Sequence[FlatTree], X: np.ndarray) -> np.ndarray:
+    """Return each row's leaf in each tree, with the trees' nodes numbered end to end."""
+    feature = np.concatenate([tree.feature for tree in trees])
+    if feature.max() >= X.shape[1]:
+        raise ValueError(f"asks for column {feature.max()}, which X lacks")
+    sizes, is_leaf = np.array([len(tree.feature) for tree in trees]), feature == LEAF
+    # Each earlier tree has one node more than twice its inner ones.
+    right = 2 * np.cumsum(~is_leaf) + np.arange(len(trees)).repeat(sizes)
+    # A leaf sends its rows right, to itself, so that they need not be taken out at once.
+    right = np.where(is_leaf, np.arange(len(feature)), right)
+    threshold = np.where(is_leaf, np.nan, np.concatenate([tree.threshold for tree in trees]))
+    reached = (sizes.cumsum() - sizes).repeat(len(X))
+    cells, row_starts = X.ravel(), np.tile(np.arange(len(X)) * X.shape[1], len(trees))
+    for start in range(0, 0 if is_leaf.all() else len(reached), ROWS_AT_ONCE):
+        walking = np.arange(start, min(start + ROWS_AT_ONCE, len(reached)))
+        while len(walking):
+            node, first_cell = reached[walking], row_starts[walking]
+            for _ in range(STEPS_AT_ONCE):
+                x = cells.take(first_cell + feature.take(node))
+                node = right.take(node) - (x <= threshold.take(node))
+            reached[walking] = node
+            walking = walking.compress(~is_leaf.take(node))
+    return reached.reshape(len(trees), len(X))

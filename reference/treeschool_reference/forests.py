@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from .arguments import array, checked, generator, labels, not_empty, whole
-from .bootstrap import Loss, Predict, bootstrap_indices, function
+from .arguments import array, checked, function, generator, labels, not_empty, whole
+from .bootstrap import Loss, Predict, bootstrap_indices
 from .cuts import Split, mean_leaf
 from .flat import FlatTree, Tree
 from .textbook import grow_nodes, predict_tree

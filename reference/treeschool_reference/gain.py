@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .arguments import booleans, checked, finite, labels, not_empty, whole
+from .arguments import booleans, checked, finite, function, labels, not_empty, whole
 
 __all__ = [
     "best_subset",
@@ -20,12 +20,6 @@ __all__ = [
 
 Impurity = Callable[[np.ndarray], float]
 MOST_CATEGORIES = 20
-
-
-def _function(value: Any) -> Impurity:
-    if not callable(value):
-        raise ValueError(f"must be a function of the labels, such as entropy, not {value!r}")
-    return value
 
 
 def _label_groups(value: Any) -> list[np.ndarray]:
@@ -42,7 +36,7 @@ def _few_categories(value: Any) -> np.ndarray:
     return x
 
 
-@checked(groups=_label_groups, impurity=_function)
+@checked(groups=_label_groups, impurity=function)
 def weighted_impurity(groups: Sequence[np.ndarray], impurity: Impurity) -> float:
     """Return the average impurity of the groups, each weighted by its share of all the rows.
 
@@ -59,7 +53,7 @@ def weighted_impurity(groups: Sequence[np.ndarray], impurity: Impurity) -> float
     return float(sum(len(group) / rows * impurity(group) for group in groups if len(group)))
 
 
-@checked(y=not_empty(labels), mask=booleans, impurity=_function, same_length=("y", "mask"))
+@checked(y=not_empty(labels), mask=booleans, impurity=function, same_length=("y", "mask"))
 def information_gain(y: np.ndarray, mask: np.ndarray, impurity: Impurity) -> float:
     """Return how far a yes/no question lowers the impurity, with the sides weighted by size.
 
@@ -93,7 +87,7 @@ def candidate_thresholds(x: np.ndarray) -> np.ndarray:
     return values[:-1] / 2 + values[1:] / 2
 
 
-@checked(y=not_empty(labels), x=labels, impurity=_function, same_length=("y", "x"))
+@checked(y=not_empty(labels), x=labels, impurity=function, same_length=("y", "x"))
 def multiway_gain(y: np.ndarray, x: np.ndarray, impurity: Impurity) -> float:
     """Return the information gain of a split that gives each category of x a child of its own.
 
@@ -111,7 +105,7 @@ def multiway_gain(y: np.ndarray, x: np.ndarray, impurity: Impurity) -> float:
     return float(impurity(y) - weighted_impurity(children, impurity))
 
 
-@checked(y=not_empty(labels), x=labels, impurity=_function, same_length=("y", "x"))
+@checked(y=not_empty(labels), x=labels, impurity=function, same_length=("y", "x"))
 def gain_ratio(y: np.ndarray, x: np.ndarray, impurity: Impurity) -> float:
     """Return the multiway gain of x, divided by the impurity of the column x itself.
 
@@ -146,7 +140,7 @@ def count_binary_partitions(k: int) -> int:
     return 2 ** (k - 1) - 1
 
 
-@checked(y=not_empty(labels), x=_few_categories, impurity=_function, same_length=("y", "x"))
+@checked(y=not_empty(labels), x=_few_categories, impurity=function, same_length=("y", "x"))
 def best_subset(y: np.ndarray, x: np.ndarray, impurity: Impurity) -> list[Any] | None:
     """Return the categories that go left in the two-way split of x with the highest gain.
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from .arguments import array, checked, finite, generator, labels, not_empty, whole
+from .arguments import array, checked, finite, function, generator, labels, not_empty, whole
 
 __all__ = [
     "count_leave_p_out",
@@ -35,12 +35,6 @@ def _leaves_training_rows(name: str) -> Callable[..., None]:
             raise ValueError(f"{name} must be less than n = {n}, to leave rows to train on")
 
     return check
-
-
-def _function(value: Any) -> Any:
-    if not callable(value):
-        raise ValueError(f"must be a function, not {value!r}")
-    return value
 
 
 def _splits(value: Any) -> Iterator[Split]:
@@ -178,9 +172,7 @@ def monte_carlo_splits(n: int, n_test: int, n_splits: int, rng: np.random.Genera
     return splits
 
 
-@checked(
-    X=array(2), y=labels, fit=_function, loss=_function, splits=_splits, same_length=("X", "y")
-)
+@checked(X=array(2), y=labels, fit=function, loss=function, splits=_splits, same_length=("X", "y"))
 def cross_validated_error(
     X: np.ndarray, y: np.ndarray, fit: Learner, loss: Loss, splits: Iterable[Split]
 ) -> float:

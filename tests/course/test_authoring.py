@@ -10,6 +10,7 @@ from classroom import (
     cell_of,
     code,
     code_blocks,
+    configure,
     editing_source,
     gradebook,
     hand_in,
@@ -21,6 +22,7 @@ from treeschool.course.authoring import rebuild
 from treeschool.course.batch import grade_class
 from treeschool.course.layout import Course
 from treeschool.course.simulated import fill_in
+from treeschool.course.standings import standings
 from treeschool.errors import TreeschoolError
 
 PAGE = "docs/exercises.md"
@@ -123,10 +125,14 @@ def test_grading_follows_the_source_notebook_after_collection(course):
         add_test_cell(notebook, "3.0 if entropy(np.array([1])) == 0 else 0.5", "partial")
         for grade_id in ("gini", "gini_check"):
             notebook["cells"].remove(cell_of(notebook, grade_id))
+    standings(Course.around(course), A)
+    with pytest.raises(TreeschoolError, match="marked by hand"):
+        grade(course)
+    assert not (course / "dropped_marks.jsonl").exists()
+    run("nbgrader", "generate_assignment", A, "--force", cwd=course)
     assert [standing.score for standing in grade(course)] == [20, 4.5]
     assert "scipy" not in (course / "autograded" / "wrong" / A / f"{A}.ipynb").read_text()
     assert json.loads((course / "dropped_marks.jsonl").read_text())["manual_comment"] == "Tidy."
-    run("nbgrader", "generate_assignment", A, "--force", cwd=course)
     assert b"Our own title" in release(course)
     with gradebook(course) as book:
         assert book.find_assignment(A).max_score == 22
@@ -147,3 +153,39 @@ def test_a_slip_in_the_source_notebook_is_never_charged_to_students(course, edit
         edit(notebook)
     with pytest.raises(TreeschoolError, match=said):
         grade(course)
+
+
+def test_an_ordinary_test_sees_the_notebook_as_it_is_where_the_test_stands(course):
+    with editing_source(course) as notebook:
+        for number in (1, 2):
+            answer = cell_of(notebook, "gini")["metadata"]["nbgrader"] | {"grade_id": f"h{number}"}
+            source = f"### BEGIN SOLUTION\nh = {number}\n### END SOLUTION"
+            notebook["cells"].append(
+                code(source) | {"id": f"h{number}", "metadata": {"nbgrader": answer}}
+            )
+            add_test_cell(notebook, f"assert h == {number}", f"test{number}")
+    rebuild(Course.around(course), A)
+    work = {
+        "right": {"h1": "h = len(set(result)) - 1", "h2": "h = 2"},
+        "wrong": {"h1": "h = 7", "test1": "h = 1", "h2": "h = 7", "test2": "h = 2"},
+    }
+    for student, answers in work.items():
+        notebook = json.loads(fill_in(release(course), answers))
+        notebook["cells"].append(code("for h in range(9): pass"))
+        hand_in(course, student, notebook)
+    assert [standing.score for standing in grade(course)] == [6, 0]
+
+
+def test_a_header_and_a_relative_gradebook_path_work_from_any_folder(course, monkeypatch):
+    header = solved()
+    add_test_cell(header, "assert True", "honour_code")
+    (course / "header.ipynb").write_text(json.dumps(header | {"cells": header["cells"][-1:]}))
+    configure(course, "c.IncludeHeaderFooter.header = 'header.ipynb'")
+    configure(course, "c.CourseDirectory.db_url = 'sqlite:///gradebook.db'")
+    monkeypatch.chdir(course / "source")
+    rebuild(Course.around(course), A)
+    hand_in(course, "student1", solved())
+    assert grade(course)[0].score == 13
+    rebuild(Course.around(course), A)
+    assert b"honour_code" in release(course)
+    assert not (course / "source" / "gradebook.db").exists()

@@ -116,6 +116,7 @@ def test_regrading_keeps_manual_marks_through_an_unreadable_resubmission(course)
     with gradebook(course) as book:
         assert book.find_submission(A, "student1").score == current(course)["student1"].score == 8.5
         assert book.find_comment("entropy", *where).comment == "Tidy."
+    assert current(course)["student1"].marked_before_regrading
 
 
 def test_the_exit_status_tells_the_three_states_apart(course):

@@ -92,6 +92,16 @@ def test_feedback_names_the_mistake_shows_plots_and_holds_no_secret_or_script(co
     data = {"image/png": "iVBORw0KGgo=", "text/html": "<script>alert(4)</script>"}
     notebook["cells"] += [
         code("plt.show()", [{"output_type": "display_data", "data": data, "metadata": {}}]),
+        {
+            "cell_type": "markdown",
+            "metadata": {},
+            "attachments": {
+                "my plot.png": {"image/png": "R0lGODlh"},
+                "x.svg": {"image/svg+xml": ""},
+            },
+            "source": "![](attachment:my%20plot.png) ![](attachment:x.svg) ![](attachment:lost)\n"
+            "![](data:image/png;base64,Q29sYWI=)",
+        },
         {"cell_type": "raw", "metadata": {}, "source": "<script>alert(5)</script>"},
     ]
     hand_in(course, "student1", notebook)
@@ -99,7 +109,8 @@ def test_feedback_names_the_mistake_shows_plots_and_holds_no_secret_or_script(co
     run("nbgrader", "generate_feedback", A, cwd=course)
     page = (course / "feedback" / "student1" / A / f"{A}.html").read_text()
     assert "This is what the natural logarithm gives" in page
-    assert "base64,iVBORw0KGgo=" in page
+    for picture in ("iVBORw0KGgo=", "R0lGODlh", "Q29sYWI="):
+        assert f'src="data:image/png;base64,{picture}' in page
     assert "&lt;img src=x" in page
     seed = str(json.loads((course / "treeschool.json").read_text())["seed"])
     for forbidden in (
@@ -123,7 +134,7 @@ def test_feedback_names_the_mistake_shows_plots_and_holds_no_secret_or_script(co
         (lambda notebook: notebook["cells"].remove(cell_of(notebook, "islands")), None),
         (
             lambda notebook: notebook["cells"].insert(
-                -2, {"cell_type": "markdown", "metadata": {}, "source": "Torgersen."}
+                -1, {"cell_type": "markdown", "metadata": {}, "source": "Torgersen."}
             ),
             None,
         ),

@@ -170,8 +170,9 @@ def test_a_process_killed_from_outside_is_not_charged_to_the_student():
                 try:
                     if "confined.server" in " ".join(server.cmdline()):
                         for child in server.children():
-                            child.kill()
-                except psutil.Error:
+                            if os.getpgid(child.pid) == child.pid:  # Not the server's own ldconfig.
+                                child.kill()
+                except (psutil.Error, ProcessLookupError):
                     pass
 
     killer = threading.Thread(target=kill_every_confined_process)

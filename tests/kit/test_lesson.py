@@ -49,8 +49,8 @@ def test_an_exercise_says_which_earlier_one_it_waits_for(after):
     "answer",
     [
         "from scipy.stats import entropy",
-        "from scipy.special import entr\ndef entropy(y):\n    return entr(class_proportions(y)).sum()",
-        "def entropy(y):\n    import scipy.stats\n    return scipy.stats.entropy(class_proportions(y))",
+        "from scipy.special import entr\ndef entropy(y):\n    return entr(1.0)",
+        "def entropy(y):\n    import scipy.stats\n    return scipy.stats.entropy([1])",
     ],
 )
 def test_another_library_is_named_first_and_is_usable_afterwards(after, answer):

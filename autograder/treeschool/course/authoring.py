@@ -13,12 +13,13 @@ from treeschool.build.folders import notebook_bytes, source_files
 from treeschool.build.kit import kit_name, kit_zip
 from treeschool.build.notebook import exercise_cells
 from treeschool.course.files import write_whole
-from treeschool.course.gradebook_cells import follow_source
+from treeschool.course.gradebook_cells import Dropping, follow_source
 from treeschool.course.layout import CONFIG_FILE, Course, read_config
 from treeschool.course.plugin import stock_generate
 from treeschool.course.record import FILE_NAME, Record, contracts_of
 from treeschool.errors import TreeschoolError
 from treeschool.grading.paper import Rubric
+from treeschool.grading.reading import read_notebook
 
 PLUG_IN = """
 # Grades treeschool's assignments with its own grader. Others go through nbgrader as usual.
@@ -79,12 +80,12 @@ def rebuild(course: Course, name: str, new_contracts: bool = False) -> list[str]
         changed = [exercise for exercise in current if released.get(exercise) != current[exercise]]
         source, kit = course.folder("source", name), kit_zip(rubric.assignment)
         if changed:
-            write_whole(source / f"{name}.ipynb", _with_cells(rubric, changed, released))
+            _write_cells(source / f"{name}.ipynb", rubric, changed, released)
         write_whole(source / f"{kit_name(name)}.zip", kit)
         course.record.contracts[name] = current
         course.record.write(course.root)
         with course.gradebook() as connection:
-            follow_source(course, connection, course.rubric(name))
+            follow_source(course, connection, course.rubric(name), Dropping.ANY)
         _generate(course, name)
     return changed
 
@@ -100,23 +101,19 @@ def _install_plug_in(root: Path) -> None:
         write_whole(path, text + PLUG_IN.encode())
 
 
-def _with_cells(rubric: Rubric, names: list[str], released: dict[str, str]) -> bytes:
+def _write_cells(path: Path, rubric: Rubric, names: list[str], released: dict[str, str]) -> None:
     """A new exercise goes before the progress summary. A dropped one stays dropped."""
-    notebook = json.loads(rubric.paper.source)
-    cells = notebook["cells"]
-    grade_ids = [cell.grade_id for cell in rubric.cells]
-    added = []
+    notebook, read = json.loads(path.read_bytes()), read_notebook(path.read_bytes()).cells
+    cells, grade_ids, added = notebook["cells"], [cell.grade_id for cell in read], []
     for name in names:
         new = exercise_cells(rubric.assignment, rubric.exercises[name])
         if name in grade_ids:
             cells[grade_ids.index(name)]["source"] = new[0]["source"]
         elif name not in released:
             added += new
-    end = next(
-        (cell.number - 1 for cell in rubric.cells if cell.id == "progress_heading"), len(cells)
-    )
+    end = next((cell.number - 1 for cell in read if cell.id == "progress_heading"), len(cells))
     cells[end:end] = added
-    return notebook_bytes(notebook)
+    write_whole(path, notebook_bytes(notebook))
 
 
 def _is_ours(source: Path) -> bool:

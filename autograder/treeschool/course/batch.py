@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from treeschool.course.gradebook import AssignmentBook, Entry
-from treeschool.course.gradebook_cells import follow_source
+from treeschool.course.gradebook_cells import Dropping, follow_source
 from treeschool.course.layout import Course
 from treeschool.course.marked_copy import Marked, mark
 from treeschool.course.standings import Standings, class_list, not_graded_yet, settle
@@ -38,7 +38,9 @@ def grade_class(
     rubric = course.rubric(assignment)
     course.record.require_released_contracts(rubric)
     with course.locked(), course.gradebook() as connection:
-        book = AssignmentBook(connection, follow_source(course, connection, rubric))
+        book = AssignmentBook(
+            connection, follow_source(course, connection, rubric, Dropping.UNMARKED)
+        )
         batch = Batch(course, rubric, book)
         due = batch.withdraw_stale_grades(force)
         progress(0, len(due))
@@ -115,7 +117,7 @@ class Batch:
                 raise TreeschoolError(
                     f"{source.file_name}: its own answers fail the test cell {exercise.cell}: "
                     f"{exercise.problem}. Mend the cell. It can use answers, imports and locked "
-                    "cells, and read files beside the notebook, but cannot use the kit."
+                    "cells, and read files beside the notebook, but cannot draw."
                 )
 
     def _stage(self, submission: Submission, marked: Marked) -> Entry:

@@ -6,6 +6,7 @@ nbgrader refuses to add or drop a cell once there are submissions. This does bot
 import json
 from dataclasses import dataclass
 from datetime import datetime
+from enum import Enum, auto
 from pathlib import Path
 from typing import Any
 
@@ -34,24 +35,35 @@ class Cells:
     points: dict[str, float]
 
 
-def follow_source(course: Course, connection: Connection, rubric: Rubric) -> Cells:
+class Dropping(Enum):
+    """Which cells may leave the gradebook, when the source notebook no longer has them."""
+
+    NONE = auto()
+    UNMARKED = auto()
+    ANY = auto()
+
+
+def follow_source(
+    course: Course, connection: Connection, rubric: Rubric, dropping: Dropping
+) -> Cells:
     name = rubric.paper.assignment
     with Session(connection) as session:
         notebook = _notebook(session, course, name)
         for role, kind in KINDS.items():
             wanted = {cell.grade_id: cell for cell in rubric.cells if cell.grading.get(role)}
             stored = {cell.name: cell for cell in notebook._base_cells if isinstance(cell, kind)}
-            for dropped in stored.keys() - wanted.keys():
-                _drop(session, stored[dropped], course.root / DROPPED_MARKS)
+            for dropped in stored.keys() - wanted.keys() if dropping != Dropping.NONE else ():
+                _drop(session, stored[dropped], course.root / DROPPED_MARKS, dropping)
             for grade_id, cell in wanted.items():
                 row = stored.get(grade_id) or kind(name=grade_id, notebook=notebook)
                 if role != "solution":
                     row.max_score, row.cell_type = float(cell.grading["points"]), cell.kind
                 session.add(row)
-        _follow_source_cells(session, notebook, rubric)
+        if dropping == Dropping.ANY:
+            _follow_source_cells(session, notebook, rubric)
         session.commit()
-        graded = [*notebook.grade_cells, *notebook.task_cells]
         order = [cell.grade_id for cell in rubric.cells]
+        graded = [c for c in [*notebook.grade_cells, *notebook.task_cells] if c.name in order]
         graded.sort(key=lambda cell: order.index(cell.name))
         cells = Cells(
             name,
@@ -95,7 +107,7 @@ def _follow_source_cells(session: Session, notebook: Any, rubric: Rubric) -> Non
         session.add(api.SourceCell(name=name, notebook=notebook, cell_type=wanted[name].kind))
 
 
-def _drop(session: Session, cell: Any, log: Path) -> None:
+def _drop(session: Session, cell: Any, log: Path, dropping: Dropping) -> None:
     """What a marker entered for a dropped cell is kept in a file."""
     for table, fields in (
         (api.Grade, ("manual_score", "extra_credit")),
@@ -103,6 +115,13 @@ def _drop(session: Session, cell: Any, log: Path) -> None:
     ):
         for row in session.scalars(select(table).filter_by(cell_id=cell.id)).all():
             marks = {f: getattr(row, f) for f in fields if getattr(row, f) is not None}
+            if marks and dropping != Dropping.ANY:
+                name = cell.notebook.name
+                raise TreeschoolError(
+                    f"source/{name}/{name}.ipynb no longer has the cell {cell.name}, which has "
+                    f"been marked by hand. Restore it, or run `treeschool build {name}` to drop it "
+                    f"and move those marks to {DROPPED_MARKS}."
+                )
             if marks:
                 where = {"assignment": cell.notebook.name, "cell": cell.name}
                 with log.open("a", encoding="utf-8") as file:

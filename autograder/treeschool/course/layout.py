@@ -1,12 +1,13 @@
 """A course on disk, as its nbgrader configuration describes it."""
 
 import glob
+import json
 import os
-import re
 import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
@@ -15,7 +16,7 @@ from jupyter_core.paths import jupyter_config_path
 from nbgrader import api
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.dbutil import ALEMBIC_DIR
-from sqlalchemy import Connection, NullPool, create_engine, inspect
+from sqlalchemy import Connection, NullPool, create_engine, inspect, make_url
 from sqlalchemy.exc import DBAPIError
 from traitlets import Bool
 from traitlets.config import Config, Configurable, PyFileConfigLoader
@@ -89,7 +90,23 @@ class Course:
             )
         trust = Trust(Treeschool(config=self.config).allow_unconfined)
         source = self.folder("source", assignment)
-        return rubric_for(course_paper(self.root, self.record.seed, source, trust))
+        paper = course_paper(self.root, self.record.seed, source, trust)
+        return rubric_for(replace(paper, source=self._with_header_and_footer(paper.source)))
+
+    def _with_header_and_footer(self, source: bytes) -> bytes:
+        """nbgrader can add cells, graded ones too, to every notebook that it releases."""
+        paths = [self.config.IncludeHeaderFooter.get(end) for end in ("header", "footer")]
+        if not any(paths):
+            return source
+        try:
+            ends = [(self.root / path).read_bytes() if path else b'{"cells": []}' for path in paths]
+            header, footer = (json.loads(end)["cells"] for end in ends)
+            notebook = json.loads(source)
+            return json.dumps(notebook | {"cells": header + notebook["cells"] + footer}).encode()
+        except (ValueError, LookupError, TypeError):
+            raise TreeschoolError(
+                f"Mend the source notebook, or its header or footer: {paths}."
+            ) from None
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -108,18 +125,20 @@ class Course:
     @contextmanager
     def gradebook(self) -> Iterator[Connection]:
         """Connect to nbgrader's gradebook, creating it if need be. The caller commits."""
+        url = make_url(self.directory.db_url)
+        if url.get_backend_name() == "sqlite" and url.database:
+            url = url.set(database=str(self.root / url.database))
         try:
-            with create_engine(self.directory.db_url, poolclass=NullPool).connect() as connection:
+            with create_engine(url, poolclass=NullPool).connect() as connection:
                 if connection.dialect.name == "sqlite":
                     connection.exec_driver_sql(f"PRAGMA busy_timeout = {GRADEBOOK_PATIENCE_MS}")
                 if not inspect(connection).get_table_names():
                     _create_tables(connection)
                 yield connection
         except DBAPIError as problem:
-            where = re.sub(r"^sqlite:///|(?<=//).*@", "", self.directory.db_url)
             raise TreeschoolError(
-                f"The gradebook {where} cannot be used: {problem.orig}. Free some disk space, "
-                "close what holds it, or restore it from a copy. Then run the command again."
+                f"The gradebook {url.database} cannot be used: {problem.orig}. Free some disk "
+                "space, close what holds it, or restore it from a copy. Then run this again."
             ) from None
 
 

@@ -91,7 +91,8 @@ def _find_cells(
 ) -> tuple[dict[str, Cell], frozenset[str]]:
     """Match each graded or answer cell with one of the student's, where there is one."""
     program = Program(notebook.cells, rubric.exercises)
-    lesson = {cell.source.strip() for cell in rubric.cells}
+    lesson = {*UNTOUCHED, *(cell.source.strip() for cell in rubric.cells)}
+    added = [c for c in notebook.cells if not c.grade_id and c.source.strip() not in lesson]
     found: dict[str, Cell] = {}
     unanswered, taken = set(), set()
     for given in sorted(wanted, key=lambda cell: cell.grade_id not in rubric.exercises):
@@ -108,16 +109,15 @@ def _find_cells(
             matches, key=lambda c: (c.source.strip() not in UNTOUCHED, c.number)
         )
         taken.add(own.number)
-        # Some students leave the answer cell alone, and write in a cell next to it.
-        near = notebook.cells[max(own.number - 2, 0) : own.number + 1]
-        blank = all(cell.source.strip() in (*UNTOUCHED, *lesson) for cell in near)
-        if (
-            definition.statement.is_stub
-            if definition
-            else blank and own.source.strip() in UNTOUCHED
-        ):
+        if definition.statement.is_stub if definition else _is_blank(own, added):
             unanswered.add(name)
     return found, frozenset(unanswered)
+
+
+def _is_blank(answer: Cell, added: list[Cell]) -> bool:
+    """Some students leave the answer cell alone, and write in another."""
+    elsewhere = any(cell.kind != "code" or cell.number >= answer.number - 1 for cell in added)
+    return answer.source.strip() in UNTOUCHED and not elsewhere
 
 
 def _matches(given: Cell, rubric: Rubric, notebook: Notebook) -> list[Cell]:

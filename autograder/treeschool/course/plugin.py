@@ -16,7 +16,7 @@ from nbgrader.converters import Autograde, GenerateAssignment, NbGraderException
 from traitlets.config import Config
 
 from treeschool.course.batch import grade_class
-from treeschool.course.gradebook_cells import follow_source
+from treeschool.course.gradebook_cells import Dropping, follow_source
 from treeschool.course.layout import Course
 from treeschool.course.record import FILE_NAME
 from treeschool.course.summary import summary
@@ -90,7 +90,7 @@ def _generate(converter: Any) -> None:
         assert course
         if converter.force or not course.folder("release", assignment).exists():
             with course.locked(), course.gradebook() as connection:
-                follow_source(course, connection, course.rubric(assignment))
+                follow_source(course, connection, course.rubric(assignment), Dropping.ANY)
     stock_generate(converter)
 
 

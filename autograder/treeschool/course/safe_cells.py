@@ -2,6 +2,7 @@
 
 import re
 from typing import Any
+from urllib.parse import unquote
 
 from treeschool.grading.reading import Cell, text_of
 from treeschool.grading.statements import MAX_CELL
@@ -10,24 +11,38 @@ Json = dict[str, Any]
 
 MAX_OUTPUT_TEXT = 10_000
 MAX_OUTPUTS = 100
-PICTURE_TYPES = ("image/png", "image/jpeg")
+MAX_PROSE = 10_000_000  # Colab pastes pictures into the text.
+PICTURE_TYPES = ("image/png", "image/jpeg", "image/gif")
 BASE64 = re.compile(r"[A-Za-z0-9+/=\n]+")
 # Code and formulas, where an entity would be shown as it is written.
 VERBATIM = re.compile(r"(```[^`]*```|`[^`\n]*`|\$\$[^$]*\$\$|\$[^$\n]*\$)")
 TAG = re.compile(r"<(?!/?(?:details|summary|br)>)(?=\S)")
-# A link may lead to the web or to a file beside the notebook. A picture may not come from the web.
-LINK = re.compile(r"\](?=\((?!https?://|attachment:|\w[\w .-]*\)))|\](?=:)")
-REMOTE_PICTURE = re.compile(r"!(?=\[(?![^\[\]\\`$]{0,500}\]\((?:attachment:|\w[\w .-]*\))))")
+# A picture may be in the notebook or beside it. A link may also lead to the web.
+LOCAL = r"attachment:|data:image/(?:png|jpeg|gif);base64,|\w[\w .-]*\)"
+LINK = re.compile(rf"\](?=\((?!https?://|{LOCAL}))|\](?=:)")
+REMOTE_PICTURE = re.compile(rf"!(?=\[(?![^\[\]\\`$]{{0,500}}\]\((?:{LOCAL})))")
+ATTACHMENT = re.compile(r"attachment:([^)\n]{0,300})")
 ACTIVE_TEX = re.compile(r"\\(?=href|require|style|class|cssId|unicode|def|let|(?:re)?newcommand)")
 
 
 def safe_cell(cell: Cell, kind: str = "") -> Json:
-    source = _capped(cell.source, MAX_CELL)
     if (kind or cell.kind) != "markdown":
-        return code_cell(source, _safe_outputs(cell.outputs))
-    pictures = {text_of(name): _pictures(data) for name, data in cell.attachments.items()}
+        return code_cell(_capped(cell.source, MAX_CELL), _safe_outputs(cell.outputs))
+    names = {name: f"picture{number}" for number, name in enumerate(cell.attachments)}
+    pictures = {names[name]: _pictures(data) for name, data in cell.attachments.items()}
     attachments = {name: data for name, data in pictures.items() if data}
-    copy = {"cell_type": "markdown", "metadata": {}, "source": safe_markdown(source)}
+
+    def attach(reference: re.Match[str]) -> str:
+        """One reference that nbconvert cannot follow would cost the whole feedback page."""
+        name = names.get(unquote(reference[1]), "")
+        return (
+            f"attachment:{name}"
+            if name in attachments
+            else f"attachment {reference[1].replace(':', ' ')}"
+        )
+
+    source = safe_markdown(ATTACHMENT.sub(attach, _capped(cell.source, MAX_PROSE)))
+    copy = {"cell_type": "markdown", "metadata": {}, "source": source}
     return copy | {"attachments": attachments} if attachments else copy
 
 

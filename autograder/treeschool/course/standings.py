@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Any
 
 from treeschool.course.gradebook import AssignmentBook, Entry
-from treeschool.course.gradebook_cells import follow_source
+from treeschool.course.gradebook_cells import Dropping, follow_source
 from treeschool.course.late import Lateness
 from treeschool.course.layout import Course
 from treeschool.course.lms.attempts import students_of_other_assignments
@@ -30,6 +30,7 @@ class Standing:
     seconds_late: float = 0.0
     scores: dict[str, float | None] = field(default_factory=dict)
     late_penalty: float = 0.0
+    marked_before_regrading: bool = False
 
     @property
     def status(self) -> Status:
@@ -67,6 +68,12 @@ class Standings:
     def with_status(self, status: Status) -> list[Standing]:
         return [standing for standing in self.students if standing.status == status]
 
+    def marks_to_review(self) -> dict[str, list[str]]:
+        """A titled list, for any message that reports scores."""
+        students = [s.student for s in self.students if s.marked_before_regrading]
+        title = "Manual marks that still count, but date from before a regrade (see formgrader)"
+        return {title: [", ".join(students)] if students else []}
+
     def mistakes(self) -> list[tuple[str, str, list[str]]]:
         """Each named mistake as (exercise, mistake, students), commonest first."""
         made = defaultdict(list)
@@ -82,7 +89,7 @@ def standings(course: Course, assignment: str) -> Standings:
     """A grade whose submission or checks have changed since is not shown."""
     rubric = course.rubric(assignment)
     with course.locked(), course.gradebook() as connection:
-        book = AssignmentBook(connection, follow_source(course, connection, rubric))
+        book = AssignmentBook(connection, follow_source(course, connection, rubric, Dropping.NONE))
         stored = book.entries()
         results = {s: _current(course, rubric, s, stored.get(s)) for s in class_list(course, book)}
         return settle(course, book, results)
@@ -103,7 +110,11 @@ def not_graded_yet(assignment: str) -> Result:
 def settle(course: Course, book: AssignmentBook, results: dict[str, Result]) -> Standings:
     """Add marks to results. Late penalties are worked out anew, so extensions take effect."""
     cells, roster, submitted = book.cells, book.roster(), book.submitted()
-    scores = _scores(book.grades(), {key: name for name, key in cells.graded.items()})
+    grades = book.grades()
+    scores = _scores(grades, {key: name for name, key in cells.graded.items()})
+    regraded = {
+        g.notebook_id for g in grades if g.needs_manual_grade and g.manual_score is not None
+    }
     lateness = Lateness(course.config, cells.name, cells.due)
     rows, changed = [], {}
     for student, result in sorted(results.items()):
@@ -114,6 +125,7 @@ def settle(course: Course, book: AssignmentBook, results: dict[str, Result]) -> 
             work = submitted[student]
             marks = {name: scores[work.id].get(name) for name in cells.graded}
             standing = replace(standing, timestamp=work.timestamp, scores=marks)
+            standing = replace(standing, marked_before_regrading=work.id in regraded)
             score = standing.raw_score or 0.0
             late, penalty = lateness.of(student, score, work.timestamp, work.extension)
             standing = replace(standing, seconds_late=late, late_penalty=penalty or 0.0)

@@ -32,6 +32,7 @@ def summary(standings: Standings) -> str:
     sections = {
         "Commonest mistakes": [f"{len(who):4}  {e}: {mistake}" for e, mistake, who in mistakes],
         "Repaired or skipped": notes,
+        **standings.marks_to_review(),
         "Missing": [", ".join(standing.student for standing in missing)] if missing else [],
         "Needs a person": [f"{s.student}: {s.result.reason}" for s in stuck],
     }

@@ -1,25 +1,22 @@
 """The grader: one function from a submission to a result."""
 
-import pickle
 from collections.abc import Iterator
 from dataclasses import replace
 
 from treeschool.errors import TreeschoolError
-from treeschool.grading.confined.job import CONTAINERS, Job, StandIns, Step
+from treeschool.grading.confined.job import CONTAINERS, Job, StandIns
 from treeschool.grading.judging import NOT_STARTED, judge_exercise, unanswered
+from treeschool.grading.notes import submission_notes, syntax_errors
+from treeschool.grading.ordinary_tests import OrdinaryTests
 from treeschool.grading.paper import Paper, Rubric, rubric_for
 from treeschool.grading.program import Program, Selection
-from treeschool.grading.reading import Cell, Notebook, Unreadable, read_notebook
+from treeschool.grading.reading import Notebook, Unreadable, read_notebook
 from treeschool.grading.result import ExerciseResult, Result, Status
 from treeschool.grading.running import Runner
 from treeschool.grading.sandbox import GraderFault, shared_sandbox
-from treeschool.grading.statements import split_cell
-from treeschool_kit.calls import Call
 from treeschool_kit.verdicts import STOPPED, describe_error
 
 STEP_SECONDS = 1.0
-TEST_CELL_SECONDS = 10.0
-MAX_NOTES = 20
 
 
 def grade(paper: Paper, submission: bytes | Notebook, file_name: str = "The file") -> Result:
@@ -60,8 +57,11 @@ class Marking:
     def result(self) -> Result:
         self._require_this_assignment()
         results = [self.exercise(name) for name in self._rubric.points]
-        results += [self.test_cell(cell) for cell in self._rubric.test_cells]
-        return Result(self._rubric.paper.assignment, Status.GRADED, "", results, self._notes())
+        rubric, notebook = self._rubric, self._notebook
+        if rubric.test_cells:
+            results += OrdinaryTests(rubric, notebook.cells, self._runner).results()
+        notes = submission_notes(notebook, self._program, rubric.points, self._runner.failed_steps)
+        return Result(rubric.paper.assignment, Status.GRADED, "", results, notes)
 
     def exercise(self, name: str, stand_ins: bool = True) -> ExerciseResult:
         if name not in self._results:
@@ -104,6 +104,9 @@ class Marking:
         if not self._never_returns.intersection(failed):
             for reading in readings:
                 yield reading, (), ""
+        if name not in self._never_returns:
+            for reading in self._program.top_to_bottom(readings[-1], failed):
+                yield reading, failed, ""
 
     def _attempt(
         self,
@@ -116,6 +119,7 @@ class Marking:
         rubric, key = self._rubric, self._rubric.key(name)
         steps = [placed.step for placed in selection.statements]
         job = Job(name, steps, rubric.calls(name), key.exercise.seconds, STEP_SECONDS)
+        job = replace(job, everything=selection.everything)
         if stand_ins:
             job = replace(
                 job, stand_ins=StandIns(stand_ins, rubric.stand_in_code(stand_ins), container)
@@ -135,34 +139,8 @@ class Marking:
         ]
         if not result.passed:
             cells = {placed.cell for placed in selection.statements}
-            notes += self._syntax_errors(cells)
+            notes += syntax_errors(self._program, cells)
         return replace(result, notes=notes)
-
-    def test_cell(self, cell: Cell) -> ExerciseResult:
-        """Run a test cell of the instructor's own, by nbgrader's rules."""
-        statements = split_cell(cell.source)
-        test = Step("\n".join(statement.source for statement in statements), "test", 1)
-        names = {name for statement in statements for name in statement.uses}
-        points = float(cell.grading["points"])
-        results = []
-        for selection in self._program.readings(names, given_first=True):
-            steps = [placed.step for placed in selection.statements]
-            job = Job(
-                cell.grade_id, steps, [pickle.dumps(Call(()))], TEST_CELL_SECONDS, TEST_CELL_SECONDS
-            )
-            job = replace(job, test=test, files=dict(self._rubric.paper.files))
-            outcome = self._runner.run(job).outcomes[0]
-            score, problem = points, ""
-            if not outcome or outcome.error:
-                score, problem = 0.0, describe_error(outcome) if outcome else "could not be run"
-            elif isinstance(outcome.value, float) and not outcome.value >= points:
-                score, problem = max(0.0, outcome.value), "earned part of the points"
-            results.append(
-                ExerciseResult(cell.grade_id, cell.grade_id, score, points, problem=problem)
-            )
-            if not problem:
-                break
-        return max(results, key=lambda result: result.score)
 
     def _require_this_assignment(self) -> None:
         ours, names = self._rubric.paper.assignment, self._rubric.points
@@ -172,34 +150,3 @@ class Marking:
             raise Unreadable(f"is the notebook of another assignment, {claimed[:40]}")
         if names and not answered and not claimed:
             raise Unreadable(f"defines no function of {ours}, so it may be another assignment's")
-
-    def _syntax_errors(self, cells: set[int]) -> list[str]:
-        broken = [p for p in self._program.statements if p.statement.syntax_error and p.is_code]
-        first_in_cell = {p.cell: p for p in reversed(broken) if p.cell in cells}
-        errors = {cell: p.statement.syntax_error for cell, p in sorted(first_in_cell.items())}
-        return [
-            f"Python cannot read cell {cell}, {' -- '.join(error.splitlines())}. It was skipped."
-            for cell, error in errors.items()
-        ][:MAX_NOTES]
-
-    def _notes(self) -> list[str]:
-        notes = [*self._notebook.notes, *self._program.notes]
-        for name in self._rubric.points:
-            definition = self._program.definition(name)
-            if not definition:
-                continue
-            cell = self._notebook.cells[definition.cell - 1]
-            if len(self._program.definitions(name)) > 1:
-                notes.append(f"{name} is defined more than once. Cell {cell.number} counts.")
-            elif cell.grade_id != name:
-                notes.append(f"{name} was found by its name, in cell {cell.number}.")
-            if not definition.is_code:
-                notes.append(f"Cell {cell.number} is not a code cell, but was read as one.")
-        notes += self._syntax_errors({cell.number for cell in self._notebook.cells})
-        for step, outcome in self._runner.failed_steps.items():
-            if outcome.error != "NameError":
-                what = describe_error(replace(outcome, place=""))
-                notes.append(
-                    f"The statement at {step.cell}, line {step.line} {what}. It was skipped."
-                )
-        return notes[:MAX_NOTES]

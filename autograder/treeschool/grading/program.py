@@ -1,4 +1,4 @@
-"""Choose the statements that an answer needs. The rest of the notebook is never run."""
+"""Choose the statements that an answer needs. The rest is run only as a last resort."""
 
 import builtins
 import re
@@ -35,8 +35,11 @@ class Placed:
 
 @dataclass(frozen=True)
 class Selection:
+    """`names` are those that were looked for. With `everything`, nothing was left out."""
+
     statements: tuple[Placed, ...]
     names: frozenset[str]
+    everything: bool = False
 
 
 class Program:
@@ -81,23 +84,57 @@ class Program:
         return any(p.cell and name in p.statement.binds for p in self._touching.get(name, ()))
 
     def readings(
-        self, names: Collection[str], replaced: Collection[str] = (), given_first: bool = False
+        self,
+        names: Collection[str],
+        replaced: Collection[str] = (),
+        given_first: bool = False,
+        place: int = THE_END,
     ) -> list[Selection]:
         """Return what `names` need, in one way or two.
 
         A name that is bound twice has two fair meanings: what it was where the answer was written,
         and what it is at the end of the notebook. A student's kernel can hold either.
         """
-        first = self._select(names, replaced, given_first, as_written=True)
-        second = self._select(names, replaced, given_first, as_written=False)
+        first = self._select(names, replaced, given_first, place, as_written=True)
+        second = self._select(names, replaced, given_first, THE_END, as_written=False)
         return [first] if first == second else [first, second]
 
+    def top_to_bottom(
+        self, reading: Selection, replaced: Collection[str] = (), place: int = THE_END
+    ) -> list[Selection]:
+        """Return the last resort, if there is any point in it: all the code, as a kernel runs it.
+
+        Names alone do not show all that an answer needs, as when a call fills in a global table.
+        """
+
+        def is_plain(statement: Statement) -> bool:
+            alone = all(
+                n in self._exercises and len(self.definitions(n)) == 1 for n in statement.defines
+            )
+            return alone and not statement.assigns and bool(statement.binds)
+
+        known = {*self._touching, *self._exercises, *dir(builtins), EVERYTHING, "np"}
+        if reading.names <= known and all(is_plain(p.statement) for p in reading.statements):
+            return []
+        code = [
+            placed
+            for placed in self.statements
+            if placed.is_code and 0 < placed.cell <= place and not placed.statement.is_stub
+            if not placed.statement.syntax_error and placed.statement.binds.isdisjoint(replaced)
+        ]
+        return [Selection(tuple(code), reading.names, True)] if len(code) <= MAX_NEEDED else []
+
     def _select(
-        self, names: Collection[str], replaced: Collection[str], given_first: bool, as_written: bool
+        self,
+        names: Collection[str],
+        replaced: Collection[str],
+        given_first: bool,
+        place: int,
+        as_written: bool,
     ) -> Selection:
         chosen: set[Placed] = set()
         seen: set[tuple[str, int, bool]] = set()
-        waiting = [(name, THE_END, False) for name in names]
+        waiting = [(name, place, False) for name in names]
         while waiting:
             need = name, horizon, called = waiting.pop()
             if need in seen or name in replaced:
@@ -134,9 +171,10 @@ class Program:
     ) -> list[Placed]:
         if not pool:
             return []
-        if name == EVERYTHING:
-            return [p for p in pool if p.cell <= horizon]
-        if name not in self._exercises:
+        if name == EVERYTHING or (as_written and hasattr(builtins, name)):
+            # These have a meaning already, so they are not looked for further down.
+            pool = [p for p in pool if p.cell <= horizon]
+        elif name not in self._exercises:
             first = next(p for p in pool if name in p.statement.binds)
             pool = [p for p in pool if p.cell <= max(horizon, first.cell)]
         made = [p for p in pool if name in p.statement.defines | p.statement.imports]
@@ -147,7 +185,7 @@ class Program:
                 # An attribute set on a function, such as a cache, belongs with it.
                 later = [p for p in later if name not in p.statement.assigns]
             return [definition, *later]
-        if made:
+        if made or name == EVERYTHING:
             imports = [p for p in pool if name in p.statement.imports]
             return imports if as_written else [p for p in pool if name in p.statement.binds]
         scratch_hides_builtin = as_written and called and hasattr(builtins, name)

@@ -54,7 +54,7 @@ class Runner:
             stopped = Outcome(error=STOPPED, message=ending)
             if not any(reply.error == STOPPED for reply in replies):
                 replies.append(stopped)
-            if self._a_step_stopped(steps, replies):
+            if self._a_step_stopped(steps, replies, noted=not job.everything):
                 continue
             if replies[len(steps)].error:
                 return Run(False, outcomes)
@@ -68,9 +68,9 @@ class Runner:
             waiting = [i for i in waiting if i > index and i not in group_of.get(index, ())]
         return Run(True, outcomes)
 
-    def _a_step_stopped(self, steps: list[Step], replies: list[Outcome]) -> bool:
+    def _a_step_stopped(self, steps: list[Step], replies: list[Outcome], noted: bool) -> bool:
         for step, reply in zip(steps, replies):
-            if reply.error:
+            if reply.error and noted:
                 self.failed_steps.setdefault(step, reply)
             if reply.error == STOPPED:
                 self._stopped_steps.add(step)

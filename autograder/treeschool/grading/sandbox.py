@@ -77,6 +77,7 @@ class Sandbox:
         if self._missing is None:
             self._missing = json.loads(self._receive())
         if self._missing and not self._trust.allow_unconfined:
+            self.close()
             raise TreeschoolError(
                 f"This system cannot confine student code: it lacks {' and '.join(self._missing)}. "
                 "A submission could read and change your files. To grade here all the same, add "

@@ -16,7 +16,9 @@ MAX_MAGICS = 50
 MAX_PIECES_JOINED = 30
 MAX_JOINS = 150
 UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
-TIMING = re.compile(r"^(\s*)%(?:time|prun)\s+(?=\w)")
+TIMING = re.compile(r"^(\s*(?:[\w, ]+=\s*)?)%(?:time|timeit|prun)\s+(?=[^-\s])")
+CELL_MAGIC = re.compile(r"\A(\s*)%%.*")
+PROMPT = re.compile(r"(?m)^(>>>|\.\.\.)( |$)")
 MAGIC = re.compile(r"^(\s*)(?:(?:[\w, ]+=\s*)?[%!?].*|[\w.]+\?\??\s*)$")
 STARTS_A_STATEMENT = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
 
@@ -48,7 +50,9 @@ def split_cell(source: str) -> tuple[Statement, ...]:
 
 
 def _split(source: str) -> tuple[Statement, ...]:
-    lines = textwrap.dedent(source).split("\n")
+    if source.lstrip().startswith(">>>"):
+        source = PROMPT.sub("", source)
+    lines = textwrap.dedent(CELL_MAGIC.sub(r"\1", source)).split("\n")
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         try:
@@ -183,7 +187,7 @@ def _is_stub(node: ast.stmt) -> bool:
         return False
     for part in node.body:
         match part:
-            case ast.Pass() | ast.Expr(ast.Constant()):
+            case ast.Pass() | ast.Expr(ast.Constant()) | ast.Return(None | ast.Constant(None)):
                 pass
             case ast.Raise(
                 ast.Name("NotImplementedError") | ast.Call(ast.Name("NotImplementedError"))

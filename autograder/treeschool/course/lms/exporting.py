@@ -54,6 +54,7 @@ def export_grades(
         write_whole(output, content)
     late = [student for student, past in sorted(roster.histories.items()) if past.newest.late]
     sections = {"Marked LATE by Canvas, whose own late policy applies": late} | sections
+    sections = found.marks_to_review() | sections
     return message([f"Wrote {output}.", *lines, _awaiting_marking(found)], sections)
 
 

@@ -15,7 +15,7 @@ import sysconfig
 import time
 import traceback
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from types import FrameType, ModuleType
@@ -79,7 +79,7 @@ class Child:
         sys.stderr = sys.stdout
         signal.signal(signal.SIGPROF, self._out_of_time)
         os.write(self._reply, STARTED + b"\n")
-        with nullcontext() if job.test else numpy_only(self._namespace):
+        with numpy_only(self._namespace, or_any_library=bool(job.test)):
             results = [self._timed(job.step_seconds, self._run_step, step) for step in job.steps]
             # Cells are often run out of order, so a name may come from further down.
             too_early = [s for s, result in zip(job.steps, results) if result.error == "NameError"]
@@ -108,7 +108,7 @@ class Child:
         tools = {
             name: value
             for name, value in self._namespace.items()
-            if callable(value) or isinstance(value, ModuleType)
+            if not self._job.everything and (callable(value) or isinstance(value, ModuleType))
         }
         try:
             exec(_compile(_positioned(step), step.cell, "exec"), self._namespace)

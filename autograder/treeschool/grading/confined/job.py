@@ -56,6 +56,7 @@ class Job:
     """Run `steps`, then call the function `name`, or run `test` in its place.
 
     calls: each a pickled Call.
+    everything: the steps are the whole notebook, and are run just as a kernel would.
     """
 
     name: str
@@ -66,3 +67,4 @@ class Job:
     stand_ins: StandIns | None = None
     test: Step | None = None
     files: dict[str, bytes] = field(default_factory=dict)
+    everything: bool = False

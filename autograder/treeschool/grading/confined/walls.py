@@ -15,6 +15,8 @@ from pathlib import Path
 
 import numpy as np
 
+import treeschool_kit
+
 from . import job
 
 PR_SET_PDEATHSIG, PR_SET_SECCOMP, PR_SET_NO_NEW_PRIVS = 1, 22, 38
@@ -123,6 +125,7 @@ def _readable(libraries: bool) -> list[Path]:
     maps = Path("/proc/self/maps").read_text().splitlines()
     libc = [Path(line.split(maxsplit=5)[5]) for line in maps if "/libc." in line][:1]
     paths = [numpy, numpy.with_name("numpy.libs"), Path("/etc/ld.so.cache"), Path("/dev/urandom")]
+    paths.append(Path(treeschool_kit.__file__).parent)  # Students have it anyway.
     paths += _without(Path(sysconfig.get_path("stdlib")), "*-packages")
     paths += Path(sys.base_prefix, "lib").glob("*.so*")
     for file in libc:
