@@ -18,6 +18,7 @@ from classroom import (
     run_lines,
     solved,
 )
+from treeschool import syllabus
 
 PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
 
@@ -86,3 +87,19 @@ def test_studying_on_your_own():
 def test_every_link_leads_somewhere(page):
     links = re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8"))
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_references_example():
+    [block] = code_blocks("docs/reference.md", "python")
+    namespace = {}
+    exec(block, namespace)
+    assert "left" in namespace["tree"]
+
+
+def test_the_readme_lists_the_syllabus_and_the_command_that_ci_runs():
+    readme = (REPOSITORY / "README.md").read_text(encoding="utf-8")
+    for name in syllabus.NAMES:
+        assert re.search(rf"\[{name}\].*\| {len(syllabus.load(name).exercises)} \|", readme)
+    demo, tests = (block.strip().split(" && ")[-1] for block in code_blocks("README.md", "sh"))
+    assert demo == ".venv/bin/treeschool demo"
+    assert tests in (REPOSITORY / ".ci" / "run").read_text()

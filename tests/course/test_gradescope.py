@@ -16,7 +16,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from classroom import FULL, A, as_bytes, code, mistaken, run, solved
+from classroom import FULL, A, as_bytes, code, code_blocks, mistaken, run_lines, solved
 from treeschool.course.gradescope.bundle import write_bundle
 from treeschool.course.gradescope.host import rehearse, write_results
 from treeschool.course.layout import Course
@@ -105,7 +105,7 @@ def autograder(blank_course, tmp_path_factory):
 def test_the_command_writes_a_zip_with_scripts_at_its_root_and_no_students(course):
     (course / "submitted" / "student1").mkdir(parents=True)
     (course / "submitted" / "student1" / NOTEBOOK).write_text("{}")
-    assert f"{A}_gradescope.zip" in run("treeschool", "gradescope", A, cwd=course)
+    assert f"{A}_gradescope.zip" in run_lines(code_blocks("docs/gradescope.md", "sh")[0], course)
     with zipfile.ZipFile(course / f"{A}_gradescope.zip") as archive:
         for script in ("setup.sh", "run_autograder"):
             assert archive.getinfo(script).external_attr >> 16 & 0o111

@@ -11,7 +11,7 @@ from ..show import show
 
 
 def ask_each_model(function: Callable[..., Any], X: np.ndarray, *others: Any) -> Any:
-    """Each model that came back was asked about X. Their predictions are listed."""
+    """Each model that came back was asked about X[::-1]. Their predictions are listed."""
     bag = function(X, *others)
     if bag is None:
         return None
@@ -19,7 +19,7 @@ def ask_each_model(function: Callable[..., Any], X: np.ndarray, *others: Any) ->
         return "one function instead of a list"
     # All are made before any is asked, as when a bag is used.
     models = list(bag)
-    return [model(X) if callable(model) else "not a function" for model in models]
+    return [model(X[::-1]) if callable(model) else "not a function" for model in models]
 
 
 @dataclass(frozen=True)

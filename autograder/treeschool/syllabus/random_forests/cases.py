@@ -80,6 +80,8 @@ def all_columns_drawn(rng: Generator) -> Cases:
     for n, scales in ((3, [0]), (6, [0, 1]), (11, [1, 2, 0])):
         yield _whole_tree(rng, *_table(rng, n, scales))
     yield _whole_tree(rng, *_table(rng, 40, [0]))
+    X, y = _table(rng, 5, [0, 1])
+    yield _whole_tree(rng, X - np.median(X, axis=0), y)  # A threshold of 0 is a cut too.
 
 
 def leaves(rng: Generator) -> Cases:
