@@ -18,8 +18,9 @@ from treeschool.grading.result import Result, Status
 from treeschool_kit.show import printable
 
 UNTOUCHED = ("", "YOUR ANSWER HERE", "# YOUR CODE HERE\nraise NotImplementedError()")
-# nbgrader's pages would run the columns of a lesson's table together.
-TABLE_STYLE = "<style>.rendered_html td, .rendered_html th { padding: 2px 10px }</style>"
+# nbgrader's pages would run a table's columns together, and hide the arrow that opens a hint.
+STYLE = """<style>.rendered_html td, .rendered_html th { padding: 2px 10px }
+.rendered_html summary { display: list-item }</style>"""
 NOT_FOUND = "This cell was not found in the submission. The answer may stand elsewhere in it."
 
 
@@ -81,7 +82,7 @@ def _marked(rubric: Rubric, notebook: Notebook, result: Result) -> Marked:
         "language_info": {"name": "python", "pygments_lexer": "ipython3"},
     }
     cells = [placed[place] for place in sorted(placed)]
-    cells.append({"cell_type": "markdown", "metadata": {}, "source": TABLE_STYLE})
+    cells.append({"cell_type": "markdown", "metadata": {}, "source": STYLE})
     document = {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 4}
     return Marked(replace(result, notes=notes), json.dumps(document).encode(), unanswered)
 
