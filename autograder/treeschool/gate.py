@@ -18,18 +18,8 @@ from treeschool.grading.sandbox import OWN_CODE
 from treeschool.syllabus import Assignment, Exercise
 from treeschool.syllabus.key import Key, model_answer
 from treeschool.syllabus.source import Answer, standalone
-from treeschool_kit.calls import Seed, perform
+from treeschool_kit.calls import perform
 from treeschool_kit.lesson import Lesson, VisibleChecks
-
-TABLE = """\
-nan, inf = float("nan"), float("inf")
-def key(value):
-    if isinstance(value, (list, tuple)):
-        return [key(part) for part in value]
-    if isinstance(value, np.random.Generator):
-        return value.bit_generator.state
-    return value.tolist() if isinstance(value, np.ndarray) else value
-"""
 
 
 def vet(paper: Paper, names: list[str] | None = None) -> list[str]:
@@ -126,31 +116,44 @@ def _mistakes(rubric: Rubric, exercise: Exercise) -> Iterator[str]:
 
 
 def _shortcuts(rubric: Rubric, exercise: Exercise) -> Iterator[str]:
-    key, name = rubric.key(exercise.name), exercise.name
+    for title, source in shortcuts(rubric.key(exercise.name)).items():
+        result = try_answer(rubric, exercise.name, source)
+        if earned := [group for group, passed in result.groups.items() if passed]:
+            yield f"{title} earns points in {earned}: give that group cases with other answers"
+
+
+def shortcuts(key: Key) -> dict[str, str]:
+    """Answers that do none of the work, by title."""
     calls = [replace(check.call, probe=None) for check in key.checks]
+    lookup = standalone(_lookup_key, "lookup_key", ("lookup_key",)).source
 
     def returned(index: int) -> str:
-        return repr(perform(exercise.function, calls[index]).value)
+        return repr(perform(key.exercise.function, calls[index]).value)
 
-    def define(expression: str) -> str:
-        return f"{TABLE}def {name}(*args, **kwargs):\n    return {expression}"
+    def answer(statement: str) -> str:
+        names = 'nan, inf = float("nan"), float("inf")'
+        return f"{names}\n{lookup}\ndef {key.name}(*args, **kwargs):\n    {statement}"
 
     firsts = [*key.visible, *(group[0] for group in key.groups.values())]
     constants = dict.fromkeys(["None", "0", "1", "[]", *map(returned, firsts)])
-    shortcuts = {f"the constant {value[:60]}": define(value) for value in constants}
-    shortcuts["the stub"] = f"def {name}(*args, **kwargs):\n    raise NotImplementedError()"
-    helper: dict[str, Any] = {"np": np}
-    exec(TABLE, helper)
-    rows = []
-    for index in key.visible:
-        given = [*calls[index].args, *calls[index].kwargs.values()]
-        given = [np.random.default_rng(v.seed) if isinstance(v, Seed) else v for v in given]
-        rows.append(
-            f"{repr(helper['key']([v for v in given if not callable(v)]))!r}: {returned(index)}"
-        )
-    lookup = "repr(key([v for v in [*args, *kwargs.values()] if not callable(v)]))"
-    shortcuts["a table of visible answers"] = define(f"{{{', '.join(rows)}}}.get({lookup}, 0)")
-    for title, source in shortcuts.items():
-        result = try_answer(rubric, name, source)
-        if earned := [group for group, passed in result.groups.items() if passed]:
-            yield f"{title} earns points in {earned}: give that group cases with other answers"
+    table = ", ".join(
+        f"{perform(_lookup_key, calls[i]).value!r}: {returned(i)}" for i in key.visible
+    )
+    return {f"the constant {value[:60]}": answer(f"return {value}") for value in constants} | {
+        "the stub": answer("raise NotImplementedError()"),
+        "a table of visible answers": answer(
+            f"return {{{table}}}.get(lookup_key(*args, **kwargs), 0)"
+        ),
+    }
+
+
+def _lookup_key(*args: Any, **kwargs: Any) -> str:
+    parts = []
+    for value in [*args, *kwargs.values()]:
+        if isinstance(value, np.random.Generator):
+            parts.append(repr(value.bit_generator.state))
+        elif isinstance(value, list | tuple):
+            parts.append(_lookup_key(*value))
+        elif not callable(value):
+            parts.append(repr(value.tolist() if isinstance(value, np.ndarray) else value))
+    return ", ".join(parts)

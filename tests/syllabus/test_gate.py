@@ -7,7 +7,7 @@ import pytest
 from treeschool import gate, syllabus
 from treeschool.build import kit
 from treeschool.grading.grader import grade
-from treeschool.grading.paper import Paper
+from treeschool.grading.paper import Paper, Rubric
 from treeschool.grading.reading import Cell, Notebook
 from treeschool.syllabus.key import model_answer
 
@@ -23,6 +23,16 @@ def test_the_gate_holds(name, seed):
 @pytest.mark.parametrize("assignment", EVERYTHING, ids=syllabus.NAMES)
 def test_no_release_holds_an_answer(assignment):
     assert gate.leaks(assignment, EVERYTHING) == []
+
+
+@pytest.mark.parametrize("name", ["entropy", "information_gain", "best_split", "sigmoid"])
+def test_the_gates_table_really_answers_the_visible_checks(name):
+    [assignment] = [a for a in EVERYTHING if name in a.exercise_names]
+    rubric = Rubric(Paper(assignment.name))
+    table = gate.shortcuts(rubric.key(name))["a table of visible answers"]
+    result = gate.try_answer(rubric, name, table)
+    assert set(result.visible.values()) == {True}
+    assert result.score == 0
 
 
 def test_a_leak_would_be_found(monkeypatch):
