@@ -1,8 +1,11 @@
 """The three things that a notebook calls: `check`, `ready` and `progress`."""
 
+import _thread
 import io
 import os
 import sys
+import threading
+import time
 import traceback
 from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout
@@ -10,12 +13,15 @@ from dataclasses import dataclass
 from types import CodeType
 from typing import Any
 
-from .calls import Outcome, perform
+from .calls import Call, Outcome, perform
 from .diagnosis import diagnose
 from .libraries import numpy_only
-from .verdicts import FORBIDDEN, Check, describe_error, explain, judge
+from .verdicts import FORBIDDEN, STOPPED, Check, describe_error, explain, judge
 
 MAX_PRINTED = 2000
+NOT_STARTED = "not started"
+# A student's computer may be slower than the grader's.
+PATIENCE = 2.5
 
 
 @dataclass(frozen=True)
@@ -25,6 +31,7 @@ class VisibleChecks:
     checks: list[Check]
     symptoms: dict[str, dict[int, Any]]
     advice: dict[str, str]
+    seconds: float = 2.0
 
 
 @dataclass(frozen=True)
@@ -76,34 +83,32 @@ class Lesson:
     ) -> Report:
         function = namespace.get(name)
         if function is None:
-            return Report(False, "not started: run the cell that defines it")
+            return Report(False, f"{NOT_STARTED}: run the cell that defines it")
         if not callable(function):
             return Report(False, "is no longer a function: run the cell that defines it again")
+        for earlier in self._earlier_called(name, namespace):
+            report = self.report(earlier, namespace)
+            if not report.passed:
+                state = (
+                    "is not started"
+                    if report.headline.startswith(NOT_STARTED)
+                    else "does not pass yet"
+                )
+                return Report(False, f"waiting for {earlier}, which {state}")
         visible = self._exercises[name]
-        output = printed or io.StringIO()
+        output, outcomes = printed or io.StringIO(), []
         with numpy_only(namespace), redirect_stdout(output), redirect_stderr(output):
-            outcomes = [
-                perform(namespace[name], check.call, _locator(namespace))
-                for check in visible.checks
-            ]
-        for outcome in outcomes:
-            if outcome.error == FORBIDDEN:
-                return Report(False, describe_error(outcome))
+            for check in visible.checks:
+                outcome = _perform_in_time(name, check.call, namespace, visible.seconds * PATIENCE)
+                if outcome.error == FORBIDDEN:
+                    return Report(False, describe_error(outcome))
+                if outcome.error == STOPPED:
+                    failure = explain(name, check, outcome, judge(check.rule, outcome), "")
+                    return Report(False, "was stopped", (str(failure),))
+                outcomes.append(outcome)
         if all(outcome.error == "NotImplementedError" for outcome in outcomes):
-            return Report(False, self._unwritten(name, outcomes[0]))
-        report = _judged(name, visible, outcomes)
-        if not report.passed:
-            for earlier in self._earlier_called(name, namespace):
-                if not self.report(earlier, namespace).passed:
-                    headline = f"{report.headline}; waiting for {earlier}, which does not pass yet"
-                    return Report(False, headline, _judged(name, visible, outcomes, False).details)
-        return report
-
-    def _unwritten(self, name: str, outcome: Outcome) -> str:
-        raised_in = outcome.place.partition(",")[0]
-        if raised_in != name and raised_in in self._exercises:
-            return f"waiting for {raised_in}, which is not started"
-        return "not started"
+            return Report(False, NOT_STARTED)
+        return _judged(name, visible, outcomes)
 
     def _earlier_called(self, name: str, namespace: dict[str, Any]) -> list[str]:
         order = list(self._exercises)
@@ -112,11 +117,25 @@ class Lesson:
         return [earlier for earlier in order[: order.index(name)] if earlier in used]
 
 
-def _judged(
-    name: str, visible: VisibleChecks, outcomes: list[Outcome], name_mistakes: bool = True
-) -> Report:
+def _perform_in_time(name: str, call: Call, namespace: dict[str, Any], seconds: float) -> Outcome:
+    """End an endless loop as the stop button would, which works on any system."""
+    timer = threading.Timer(seconds, _thread.interrupt_main)
+    started, locate = time.monotonic(), _locator(namespace)
+    try:
+        timer.start()
+        return perform(namespace[name], call, locate)
+    except KeyboardInterrupt as interrupt:
+        if time.monotonic() - started < seconds:
+            raise
+        message = f"was still running after {seconds:g} s"
+        return Outcome(error=STOPPED, message=message, place=locate(interrupt))
+    finally:
+        timer.cancel()
+
+
+def _judged(name: str, visible: VisibleChecks, outcomes: list[Outcome]) -> Report:
     verdicts = [judge(check.rule, outcome) for check, outcome in zip(visible.checks, outcomes)]
-    named = diagnose(verdicts, visible.symptoms) if name_mistakes else {}
+    named = diagnose(verdicts, visible.symptoms)
     advice = dict(visible.advice)
     details, passed = [], 0
     for index, (check, outcome, verdict) in enumerate(zip(visible.checks, outcomes, verdicts)):
@@ -137,7 +156,10 @@ def _locator(namespace: dict[str, Any]) -> Callable[[BaseException], str]:
         own = [(frame, line) for frame, line in steps if frame.f_globals is namespace]
         if not own:
             return ""
-        last = traceback.StackSummary.extract(iter(own[-1:]))[0]
+        frame, line = own[-1]
+        last = traceback.StackSummary.extract(iter([(frame, line or frame.f_code.co_firstlineno)]))[
+            0
+        ]
         return f"{last.name}, line {last.lineno}: {last.line}"
 
     return locate

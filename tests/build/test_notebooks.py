@@ -8,7 +8,7 @@ import nbformat
 import pytest
 from nbclient.exceptions import CellExecutionError
 
-from classroom import REPOSITORY, A, as_bytes, code, run, solved
+from classroom import REPOSITORY, A, as_bytes, code, index_of, run, solved
 from treeschool import syllabus
 from treeschool.build.notebook import source_notebook
 from treeschool.errors import TreeschoolError
@@ -75,3 +75,14 @@ def test_a_typo_in_a_lesson_stops_the_build(old, new):
     lesson = PropertyMock(return_value=assignment.lesson.replace(old, new))
     with patch.object(syllabus.Assignment, "lesson", lesson), pytest.raises(TreeschoolError):
         source_notebook(assignment)
+
+
+def test_an_endless_loop_does_not_stop_run_all():
+    notebook = solved(gini="def gini(y):\n    while True:\n        pass")
+    notebook["cells"] = [
+        *notebook["cells"][: index_of(notebook, "gini_check") + 1],
+        code("print(7)") | {"id": "last"},
+    ]
+    text = printed(execute(notebook, REPOSITORY / "assignments" / A))
+    assert "gini   was stopped" in text
+    assert text.endswith("7\n")

@@ -10,7 +10,9 @@ from treeschool_kit.lesson import Lesson, VisibleChecks
 
 ASSIGNMENT = syllabus.load(A)
 KEYS = [Key(ASSIGNMENT, exercise, seed=None) for exercise in ASSIGNMENT.exercises]
-LESSON = Lesson({key.name: VisibleChecks(key.checks, key.symptoms, key.advice) for key in KEYS})
+LESSON = Lesson(
+    {key.name: VisibleChecks(key.checks, key.symptoms, key.advice, 0.4) for key in KEYS}
+)
 RIGHT = [model_answer(ASSIGNMENT, exercise).source for exercise in ASSIGNMENT.exercises]
 
 
@@ -57,6 +59,12 @@ def test_another_library_is_named_first_and_is_usable_afterwards(after, answer):
     text = after(answer, last='check("entropy")\nprint(entropy(np.array([1])))')
     assert text.startswith("entropy   calls scipy, which earns nothing")
     assert text.endswith("0.0\n")
+
+
+def test_an_endless_loop_is_stopped(after):
+    text = after("def entropy(y):\n    while True:\n        y = y.copy()")
+    assert "was still running after 1 s" in text
+    assert "at entropy, line" in text
 
 
 def test_an_experiment_waits_until_the_checks_pass(after):

@@ -61,7 +61,8 @@ def _visible_module(assignment: Assignment) -> str:
     for exercise in assignment.exercises:
         key = Key(assignment, exercise, seed=None)
         symptoms = {name: found for name, found in key.symptoms.items() if found}
-        visible = VisibleChecks(key.checks, symptoms, {name: key.advice[name] for name in symptoms})
+        advice = {name: key.advice[name] for name in symptoms}
+        visible = VisibleChecks(key.checks, symptoms, advice, exercise.seconds)
         lines.append(f"    {exercise.name!r}: {_literal(visible, imports, exact=False)},")
     return VISIBLE.format(imports="\n".join(sorted(imports)), exercises="\n".join(lines))
 

@@ -15,9 +15,9 @@ from treeschool.course.layout import Course
 from treeschool.course.lms.attempts import histories
 from treeschool.course.standings import Standing, Standings, standings
 from treeschool.errors import TreeschoolError
-from treeschool.grading.judging import NOT_STARTED
 from treeschool.grading.paper import Rubric
 from treeschool.grading.result import ExerciseResult, Status
+from treeschool_kit.lesson import NOT_STARTED
 from treeschool_kit.show import printable
 
 VERY_LOW_PERCENT = 40

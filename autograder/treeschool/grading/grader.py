@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from treeschool.errors import TreeschoolError
 from treeschool.grading.confined.job import CONTAINERS, Job, StandIns
-from treeschool.grading.judging import NOT_STARTED, judge_exercise, unanswered
+from treeschool.grading.judging import judge_exercise, unanswered
 from treeschool.grading.notes import submission_notes, syntax_errors
 from treeschool.grading.ordinary_tests import OrdinaryTests
 from treeschool.grading.paper import Paper, Rubric, rubric_for
@@ -14,6 +14,7 @@ from treeschool.grading.reading import Notebook, Unreadable, read_notebook
 from treeschool.grading.result import ExerciseResult, Result, Status
 from treeschool.grading.running import Runner
 from treeschool.grading.sandbox import GraderFault, shared_sandbox
+from treeschool_kit.lesson import NOT_STARTED
 from treeschool_kit.verdicts import STOPPED, describe_error
 
 STEP_SECONDS = 1.0

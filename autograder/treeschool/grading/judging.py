@@ -9,8 +9,6 @@ from treeschool_kit.diagnosis import diagnose
 from treeschool_kit.show import show_call
 from treeschool_kit.verdicts import FORBIDDEN, Failure, describe_error, explain, judge
 
-NOT_STARTED = "not started"
-
 
 def unanswered(name: str, points: float, problem: str) -> ExerciseResult:
     return ExerciseResult(name, f"{name}_check", 0.0, points, problem=problem)
