@@ -1,5 +1,6 @@
 """Run the gate on many course seeds, and see how much time right answers have to spare."""
 
+import gc
 import time
 from concurrent.futures import ProcessPoolExecutor
 
@@ -36,6 +37,7 @@ def headroom(assignments: list[str]) -> bool:
         assignment, spare, visible = syllabus.load(name), [], []
         for exercise in assignment.exercises:
             key = Key(assignment, exercise, seed=0)
+            gc.freeze()  # As the fork server does, or a collection would be timed too.
             for title, answer in gate.right_answers(assignment, exercise).items():
                 function, seconds = key.compile(answer), []
                 for check in key.checks:
