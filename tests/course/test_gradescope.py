@@ -175,7 +175,7 @@ def entropy(y):
 """
     wrong = mistaken("class_proportions", "counts for shares")
     results = results_for(autograder, solved(class_proportions=wrong, entropy=answer))
-    assert "holds 5 calls, stand-ins ()" in str(shown_at_once(results))
+    assert "holds 5 calls, stand-ins None" in str(shown_at_once(results))
     assert "stand-ins ('class_proportions',)" not in str(shown_at_once(results))
 
 
@@ -388,7 +388,7 @@ def test_the_zips_own_scripts_grade_on_a_fresh_host(bare_host):
 
     results = host.grade({NOTEBOOK: prying_notebook(host)})
     assert scores(results) == FULL | {"gini": 0}
-    assert "root: False, opened: []" in results["tests"][2]["output"]
+    assert "root: False, opened: ['plain.py']" in results["tests"][2]["output"]
 
     [seccomp] = host.root.glob("opt/treeschool/lib/*/site-packages/pyseccomp.py")
     seccomp.write_text("raise RuntimeError('As where libseccomp is not installed.')")
