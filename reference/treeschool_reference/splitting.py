@@ -230,7 +230,7 @@ class Splitter:
             found[:] = gains_of(self.y_at.take(block))
             found[:, :-1] += PENALTY.take(x[:, :-1] == x[:, 1:])
 
-        best_here = gains.max(axis=0)
+        best_here = np.maximum.reduce(gains)
         best_here[level.ends - 1] = -np.inf
         if min_samples_leaf > 1:
             best_here[np.minimum(*sides) < min_samples_leaf] = -np.inf

@@ -176,7 +176,7 @@ def entropy(y):
     wrong = mistaken("class_proportions", "counts for shares")
     results = results_for(autograder, solved(class_proportions=wrong, entropy=answer))
     assert "holds 5 calls, stand-ins None" in str(shown_at_once(results))
-    assert "stand-ins ('class_proportions',)" not in str(shown_at_once(results))
+    assert "StandIns" not in str(shown_at_once(results))
 
 
 def test_a_renamed_notebook_in_a_folder_is_graded_with_a_note(autograder):

@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from treeschool.course.files import write_whole
 from treeschool.course.gradebook import AssignmentBook, Entry
 from treeschool.course.gradebook_cells import Dropping, follow_source
 from treeschool.course.layout import Course
@@ -130,7 +131,7 @@ class Batch:
             shared = self._course.directory.groupshared
             files = submission.extras | {f"{self._assignment}.ipynb": marked.notebook}
             for name, content in files.items():
-                (draft / name).write_bytes(content)
+                write_whole(draft / name, content)
                 (draft / name).chmod(0o664 if shared else 0o444)
             for folder in (draft, draft.parent) if shared else ():
                 if folder.stat().st_uid == os.geteuid():

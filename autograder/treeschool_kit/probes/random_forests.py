@@ -3,7 +3,6 @@
 Chance is judged by what comes back over many calls, never by how the generator is called.
 """
 
-import math
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -15,17 +14,12 @@ import numpy as np
 from ..plain import close, flatten
 from ..rules import Property
 from ..show import show
+from .chance import plausible
 
 Function = Callable[..., Any]
 CALLS, CALLS_AGAIN = 240, 30
 NOT_REPEATABLE = "Two generators with the same seed gave different results."
 ALWAYS_THE_SAME = "Every call gave the same result."
-
-
-def plausible(count: int, trials: int, chance: float) -> bool:
-    """By Chernoff's bound, a binomial count fails this at most 2 exp(-21) = 1.6e-9 of the time."""
-    pairs = ((count, trials * chance), (trials - count, trials * (1 - chance)))
-    return sum(seen * math.log(seen / max(due, 1e-300)) for seen, due in pairs if seen) < 21
 
 
 def is_index(value: Any, size: int) -> bool:

@@ -3,22 +3,19 @@
 import math
 from collections import Counter
 from dataclasses import dataclass
+from functools import partial
 from itertools import combinations_with_replacement
 from typing import Any
 
 import numpy as np
 
+from treeschool_kit.probes import chance
 from treeschool_kit.probes.bootstrap import Ends, Samples
 from treeschool_reference import inclusion_probability
 
 # By Chernoff's bound, a right count is implausible with chance at most 2 exp(-23) = 2e-10.
 # A submission meets under 400 such counts, so it fails by chance less than once in 10 million.
-SURPRISE = 23
-
-
-def plausible(count: int, trials: int, chance: float) -> bool:
-    parts = [(count, trials * chance), (trials - count, trials * (1 - chance))]
-    return sum(seen * math.log(seen / usual) for seen, usual in parts if seen) < SURPRISE
+plausible = partial(chance.plausible, surprise=23)
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from treeschool_kit.plain import close
+from treeschool_kit.probes.chance import plausible
 from treeschool_kit.probes.random_forests import (
     ALWAYS_THE_SAME,
     NOT_REPEATABLE,
@@ -16,7 +17,6 @@ from treeschool_kit.probes.random_forests import (
     FairSplits,
     FairSubsets,
     is_index,
-    plausible,
     widest_column,
 )
 from treeschool_kit.rules import Property, Rule
