@@ -14,7 +14,7 @@ from treeschool.course.gradebook_cells import Dropping, follow_source
 from treeschool.course.layout import Course
 from treeschool.course.marked_copy import Marked, mark
 from treeschool.course.standings import Standings, class_list, not_graded_yet, settle
-from treeschool.course.submissions import Submission, read_submission
+from treeschool.course.submissions import Submission
 from treeschool.course.workers import Workers, choose_workers, run_all
 from treeschool.errors import TreeschoolError
 from treeschool.grading.grader import grader_fault
@@ -161,8 +161,7 @@ class Batch:
         return graded and entry.grader == code_version() and notebook.exists()
 
     def _read(self, student: str) -> Submission:
-        folder = self._course.folder("submitted", self._assignment, student)
-        return read_submission(folder, self._assignment, student)
+        return self._course.submission(self._assignment, student)
 
     def _marked_folder(self, student: str) -> Path:
         return self._course.folder("autograded", self._assignment, student)

@@ -22,6 +22,7 @@ from traitlets import Bool
 from traitlets.config import Config, Configurable, PyFileConfigLoader
 
 from treeschool.course.record import FILE_NAME, Record, course_paper, enclosing_course
+from treeschool.course.submissions import Submission, read_submission
 from treeschool.errors import TreeschoolError
 from treeschool.grading.paper import Rubric, rubric_for
 from treeschool.grading.sandbox import Trust
@@ -58,6 +59,9 @@ class Course:
         """`step` is source, release, submitted, autograded or feedback."""
         directory = getattr(self.directory, f"{step}_directory")
         return Path(os.path.normpath(self.directory.format_path(directory, student, assignment)))
+
+    def submission(self, assignment: str, student: str) -> Submission:
+        return read_submission(self.folder("submitted", assignment, student), assignment, student)
 
     def discard(self, step: str, assignment: str, student: str) -> None:
         """Remove a student's marked copy or feedback, once it is out of date."""

@@ -10,10 +10,10 @@ from itertools import pairwise
 
 from treeschool.course.safe_cells import Json, code_cell, printed, safe_cell
 from treeschool.errors import TreeschoolError
-from treeschool.grading.grader import grade
+from treeschool.grading.grader import grade, unreadable
 from treeschool.grading.paper import ROLES, Paper, Rubric, code_version, rubric_for
 from treeschool.grading.program import Program
-from treeschool.grading.reading import Cell, Notebook, read_notebook
+from treeschool.grading.reading import Cell, Notebook, Unreadable, read_notebook
 from treeschool.grading.result import Result, Status
 from treeschool_kit.show import printable
 
@@ -42,12 +42,14 @@ def mark(
             f"A worker has another version of treeschool or NumPy: {code_version()}, not "
             f"{version}. Install the same versions on every worker, and restart them."
         )
-    result = grade(paper, content, file_name)
+    try:
+        notebook = read_notebook(content)
+    except Unreadable as problem:
+        return Marked(unreadable(paper.assignment, file_name, problem))
+    result = grade(paper, notebook, file_name)
     if result.status != Status.GRADED:
         return Marked(result)
-    return _marked(
-        rubric_for(paper), read_notebook(content), replace(result, notes=[*notes, *result.notes])
-    )
+    return _marked(rubric_for(paper), notebook, replace(result, notes=[*notes, *result.notes]))
 
 
 def _marked(rubric: Rubric, notebook: Notebook, result: Result) -> Marked:

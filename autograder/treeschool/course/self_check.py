@@ -5,11 +5,11 @@ from pathlib import Path
 from treeschool import syllabus
 from treeschool.course.record import Record, course_paper, enclosing_course
 from treeschool.errors import TreeschoolError
-from treeschool.grading.grader import grade
+from treeschool.grading.grader import grade, unreadable
 from treeschool.grading.paper import Paper, rubric_for
 from treeschool.grading.program import Program
 from treeschool.grading.reading import MAX_BYTES, Notebook, Unreadable, read_notebook
-from treeschool.grading.result import Result, Status
+from treeschool.grading.result import Result
 from treeschool.grading.sandbox import OWN_CODE, shared_sandbox
 
 
@@ -23,7 +23,7 @@ def check_notebook(path: Path) -> Result:
         notebook = read_notebook(content)
         assignment = _assignment_of(notebook)
     except Unreadable as problem:
-        return Result(path.stem, Status.NEEDS_A_PERSON, f"{path} {problem}.")
+        return unreadable(path.stem, str(path), problem)
     return grade(paper_near(path, assignment), notebook, str(path))
 
 

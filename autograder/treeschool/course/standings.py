@@ -11,7 +11,6 @@ from treeschool.course.gradebook_cells import Dropping, follow_source
 from treeschool.course.late import Lateness
 from treeschool.course.layout import Course
 from treeschool.course.lms.attempts import students_of_other_assignments
-from treeschool.course.submissions import read_submission
 from treeschool.grading.paper import Rubric
 from treeschool.grading.result import Result, Status
 
@@ -139,9 +138,7 @@ def settle(course: Course, book: AssignmentBook, results: dict[str, Result]) -> 
 
 def _current(course: Course, rubric: Rubric, student: str, entry: Entry | None) -> Result:
     assignment = rubric.paper.assignment
-    submission = read_submission(
-        course.folder("submitted", assignment, student), assignment, student
-    )
+    submission = course.submission(assignment, student)
     if submission.problem:
         return Result(assignment, *submission.problem)
     if entry and entry.digest == submission.digest(rubric.fingerprint):

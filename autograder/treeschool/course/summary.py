@@ -2,9 +2,9 @@
 
 from statistics import mean, median
 
+from treeschool.course.messages import message
 from treeschool.course.standings import Standings
 from treeschool.grading.result import Status
-from treeschool_kit.show import printable
 
 MOST_LISTED = 15
 MOST_MISTAKES = 8
@@ -36,11 +36,4 @@ def summary(standings: Standings) -> str:
         "Missing": [", ".join(standing.student for standing in missing)] if missing else [],
         "Needs a person": [f"{s.student}: {s.result.reason}" for s in stuck],
     }
-    for title, items in sections.items():
-        lines += ["", f"{title}:", *(f"  {one_line(item)}" for item in items)] if items else []
-    return "\n".join(lines)
-
-
-def one_line(text: str) -> str:
-    """A student's text cannot start a line of its own, or drive the terminal."""
-    return printable(text).replace("\n", "\\n")
+    return message(lines, sections)

@@ -31,12 +31,16 @@ def grade(paper: Paper, submission: bytes | Notebook, file_name: str = "The file
             shared_sandbox(paper.trust).close()
             return Marking(rubric, notebook).result()
     except Unreadable as problem:
-        return Result(paper.assignment, Status.NEEDS_A_PERSON, f"{file_name} {problem}.")
+        return unreadable(paper.assignment, file_name, problem)
     except TreeschoolError:
         raise
     except Exception as problem:
         shared_sandbox(paper.trust).close()
         return grader_fault(paper.assignment, problem)
+
+
+def unreadable(assignment: str, file_name: str, problem: Unreadable) -> Result:
+    return Result(assignment, Status.NEEDS_A_PERSON, f"{file_name} {problem}.")
 
 
 def grader_fault(assignment: str, problem: BaseException) -> Result:

@@ -25,14 +25,12 @@ def judge_exercise(key: Key, points: float, outcomes: Sequence[Outcome | None]) 
     changed = [i for i, o in enumerate(outcomes) if o and passed[i] and o.changed_arguments]
     named = diagnose(verdicts, key.symptoms) if wrong else {}
 
-    def smallest_failures(among: range) -> list[Failure]:
-        by_cause: dict[str, list[int]] = {}
-        for index in wrong + changed:
-            outcome = outcomes[index]
-            if outcome and index in among:
-                cause = "changed" if passed[index] else named.get(index, outcome.error)
-                by_cause.setdefault(cause, []).append(index)
-        return [describe(min(indices, key=size)) for indices in by_cause.values()]
+    by_cause: dict[str, list[int]] = {}
+    for index in wrong + changed:
+        outcome = outcomes[index]
+        assert outcome
+        cause = "changed" if passed[index] else named.get(index, outcome.error)
+        by_cause.setdefault(cause, []).append(index)
 
     def size(index: int) -> int:
         """A visible case goes first, since the student can run it."""
@@ -56,8 +54,7 @@ def judge_exercise(key: Key, points: float, outcomes: Sequence[Outcome | None]) 
         groups,
         {key.checks[i].title: passed[i] and i not in changed for i in key.visible},
         list(dict.fromkeys(named.values())),
-        smallest_failures(range(len(outcomes))),
-        smallest_failures(key.visible),
+        [describe(min(indices, key=size)) for indices in by_cause.values()],
     )
 
 

@@ -21,7 +21,6 @@ class ExerciseResult:
     groups: whether each hidden group passed, by title.
     visible: the same for each visible case.
     failures: the smallest failing call for each cause.
-    visible_failures: those that reveal no hidden case.
     problem: why no case could be tried, if none could.
     """
 
@@ -33,7 +32,6 @@ class ExerciseResult:
     visible: dict[str, bool] = field(default_factory=dict)
     mistakes: list[str] = field(default_factory=list)
     failures: list[Failure] = field(default_factory=list)
-    visible_failures: list[Failure] = field(default_factory=list)
     problem: str = ""
     notes: list[str] = field(default_factory=list)
 
@@ -88,9 +86,9 @@ class Result:
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> "Result":
         def exercise(fields: dict[str, Any]) -> ExerciseResult:
-            for kind in ("failures", "visible_failures"):
-                fields = fields | {kind: [Failure(**failure) for failure in fields[kind]]}
-            return ExerciseResult(**fields)
+            failures = [Failure(**failure) for failure in fields["failures"]]
+            rest = {name: value for name, value in fields.items() if name != "failures"}
+            return ExerciseResult(**rest, failures=failures)
 
         exercises = [exercise(fields) for fields in data["exercises"]]
         status = Status(data["status"])

@@ -6,6 +6,7 @@ from typing import Any
 import matplotlib.pyplot as plt
 import numpy as np
 
+from ..probes.random_forests import bare
 from .style import COLOURS, line_style, panels, point_style
 
 Tree = dict[str, Any]
@@ -38,14 +39,6 @@ def tumours(seed: int) -> list[Rows]:
     data = load_breast_cancer()
     thirds = np.array_split(np.random.default_rng(seed).permutation(len(data.target)), 3)
     return [(data.data[rows], data.target_names[data.target[rows]]) for rows in thirds]
-
-
-def bare(tree: Tree) -> Tree:
-    """The tree without further keys, as the docstrings of the functions that take one have it."""
-    if tree.get("left") is None:
-        return {"value": tree["value"]}
-    children = {side: bare(tree[side]) for side in ("left", "right")}
-    return {"feature": tree["feature"], "threshold": tree["threshold"], **children}
 
 
 def plot_leaves(trees: dict[str, Tree], X: np.ndarray, y: np.ndarray) -> None:

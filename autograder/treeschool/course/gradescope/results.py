@@ -43,8 +43,8 @@ def fault(cause: str) -> Json:
 def _visible_test(exercise: ExerciseResult) -> Json:
     checks = exercise.visible
     lines = [exercise.problem or f"{sum(checks.values())} of {len(checks)} visible checks passed"]
-    lines += map(str, exercise.visible_failures)
-    if exercise.visible_failures:
+    lines += map(str, exercise.failures)
+    if exercise.failures:
         lines.append("  Visible checks:")
         lines += [f"  {'ok' if ok else 'x '} {title}" for title, ok in checks.items()]
     lines += [f"  Note: {note}" for note in exercise.notes]

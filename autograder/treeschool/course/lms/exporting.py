@@ -10,9 +10,9 @@ from treeschool.course.lms.attempts import History
 from treeschool.course.lms.feedback import write_feedback
 from treeschool.course.lms.filling import Filling
 from treeschool.course.lms.grade_sheets import read_grade_sheet
-from treeschool.course.lms.messages import counted, message
 from treeschool.course.lms.roster import Roster
 from treeschool.course.lms.table import MAX_SHEET_BYTES
+from treeschool.course.messages import counted, message
 from treeschool.course.standings import Standings, standings
 from treeschool.errors import TreeschoolError
 from treeschool.grading.result import Status

@@ -12,7 +12,7 @@ from nbgrader.coursedir import CourseDirectory
 from treeschool.course.files import write_whole
 from treeschool.course.layout import Course
 from treeschool.course.lms.attempts import History
-from treeschool.course.lms.messages import counted
+from treeschool.course.messages import counted
 from treeschool.course.standings import Standings
 from treeschool.errors import TreeschoolError
 from treeschool.grading.result import Status

@@ -3,9 +3,9 @@
 from collections import defaultdict
 
 from treeschool.course.lms.grade_sheets import GradeSheet, Line, number
-from treeschool.course.lms.messages import counted
 from treeschool.course.lms.people import Lms
 from treeschool.course.lms.roster import Roster
+from treeschool.course.messages import counted
 from treeschool.course.standings import Standing, Standings
 from treeschool.errors import TreeschoolError
 from treeschool.grading.result import Status

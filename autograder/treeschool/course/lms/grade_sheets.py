@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from treeschool.course.lms.canvas_columns import choose_column
 from treeschool.course.lms.people import Lms, Person
 from treeschool.course.lms.table import MAX_SHEET_BYTES, SEPARATORS, Row, Table
-from treeschool.course.summary import one_line
+from treeschool.course.messages import one_line
 from treeschool.errors import TreeschoolError
 
 NUMBER = re.compile(r"-?(?P<whole>\d+|\d{1,3}(?:[,. '\xa0\u202f]\d{3})+)(?:[.,](?P<part>\d+))?")

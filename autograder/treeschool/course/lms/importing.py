@@ -21,12 +21,10 @@ from treeschool.course.lms.attempts import (
 )
 from treeschool.course.lms.downloads import Download, HandIn, read_download
 from treeschool.course.lms.grade_sheets import read_grade_sheet
-from treeschool.course.lms.messages import counted, message
 from treeschool.course.lms.people import Lms
 from treeschool.course.lms.roster import Roster
 from treeschool.course.lms.table import MAX_SHEET_BYTES
-from treeschool.course.submissions import read_submission
-from treeschool.course.summary import one_line
+from treeschool.course.messages import counted, message, one_line
 from treeschool.errors import TreeschoolError
 from treeschool.syllabus import NAMES
 
@@ -150,8 +148,7 @@ def _shelve(course: Course, assignment: str, download: Download, unpacked: list[
             shelf.keep(item.attempt, item.folder)
         outcomes[student] = shelf.submit_newest()
         notes += [f"{student}: {note}" for note in (*work[student][-1].notes, *shelf.notes)]
-        folder = course.folder("submitted", assignment, student)
-        if problem := read_submission(folder, assignment, student).problem:
+        if problem := course.submission(assignment, student).problem:
             stuck.append(f"{student}: {problem[1]}")
     tally = Counter(outcomes.values())
     lines = [

@@ -1,6 +1,6 @@
-"""The form of what `import` and `export` print."""
+"""The form of what `grade`, `import` and `export` print."""
 
-from treeschool.course.summary import one_line
+from treeschool_kit.show import printable
 
 
 def message(lines: list[str], sections: dict[str, list[str]]) -> str:
@@ -14,3 +14,8 @@ def message(lines: list[str], sections: dict[str, list[str]]) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def one_line(text: str) -> str:
+    """A student's text cannot start a line of its own, or drive the terminal."""
+    return printable(text).replace("\n", "\\n")
